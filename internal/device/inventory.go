@@ -1,0 +1,140 @@
+package device
+
+import (
+	"iter"
+	"slices"
+)
+
+// Schema is the version of the inventory format that this release writes.
+const Schema = 1
+
+// Inventory is all that is known of one machine.
+type Inventory struct {
+	Schema   int       `json:"schema"`
+	Host     string    `json:"host"`
+	OS       string    `json:"os"`
+	Devices  []Device  `json:"devices"`
+	Probes   []Probe   `json:"probes"`
+	Findings []Finding `json:"findings"`
+	// Masks holds the variables in force that hide or reorder devices.
+	Masks map[string]string `json:"masks,omitempty"`
+	Torch *Torch            `json:"torch,omitempty"`
+}
+
+// Torch describes the installed build of torch.
+type Torch struct {
+	Version string `json:"version"`
+	// Vendor is the maker whose GPUs the build drives; empty for a CPU build.
+	Vendor  Vendor `json:"vendor,omitempty"`
+	Toolkit string `json:"toolkit,omitempty"` // CUDA, ROCm or oneAPI version
+}
+
+// Build describes the build in words.
+func (t *Torch) Build() string {
+	what := map[Vendor]string{"": "CPU-only", NVIDIA: "CUDA " + t.Toolkit, AMD: "ROCm", Intel: "XPU", Apple: "macOS"}
+	return "torch " + t.Version + " is a " + what[t.Vendor] + " build"
+}
+
+// Severity is how much a finding matters.
+type Severity string
+
+// The severities.
+const (
+	Info    Severity = "info" // intended; never fails a check
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Level is the exit status of a check whose worst finding has this severity.
+func (s Severity) Level() int {
+	switch s {
+	case Info:
+		return 0
+	case Warning:
+		return 1
+	}
+	return 2
+}
+
+// Finding is something that a user should know, with what to do about it.
+// If it is about a device, Message starts with the device's Label and a colon.
+type Finding struct {
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Host     string   `json:"host,omitempty"`
+	Device   string   `json:"device,omitempty"`
+	Message  string   `json:"message"`
+	Fix      string   `json:"fix"`
+}
+
+// All yields every device, each followed by its partitions.
+func (inv *Inventory) All() iter.Seq[*Device] {
+	return func(yield func(*Device) bool) {
+		for i := range inv.Devices {
+			d := &inv.Devices[i]
+			if !yield(d) {
+				return
+			}
+			for j := range d.Partitions {
+				if !yield(&d.Partitions[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// Select returns the devices and partitions that keep accepts.
+func (inv *Inventory) Select(keep func(*Device) bool) (kept []*Device) {
+	for d := range inv.All() {
+		if keep(d) {
+			kept = append(kept, d)
+		}
+	}
+	return kept
+}
+
+// Find returns the first device or partition that match accepts, or nil.
+func (inv *Inventory) Find(match func(*Device) bool) *Device {
+	for d := range inv.All() {
+		if match(d) {
+			return d
+		}
+	}
+	return nil
+}
+
+// Has reports whether match accepts any device or partition.
+func (inv *Inventory) Has(match func(*Device) bool) bool { return inv.Find(match) != nil }
+
+// CPU returns the CPU's entry, or nil if a hand-made inventory lacks one.
+func (inv *Inventory) CPU() *Device {
+	return inv.Find(func(d *Device) bool { return d.Kind == CPU })
+}
+
+// Probe returns the record of one source; one that is not recorded was skipped.
+func (inv *Inventory) Probe(name Runtime) Probe {
+	for _, p := range inv.Probes {
+		if p.Name == name {
+			return p
+		}
+	}
+	return Probe{Name: name, Status: Skipped}
+}
+
+// WgpuRuntime is the graphics API that CubeCL enumerates on this system.
+func (inv *Inventory) WgpuRuntime() Runtime {
+	if inv.OS == "darwin" {
+		return Metal
+	}
+	return Vulkan
+}
+
+// Clone returns a copy that can be changed freely.
+func (inv *Inventory) Clone() *Inventory {
+	c := *inv
+	c.Devices = cloneAll(inv.Devices)
+	c.Probes = slices.Clone(inv.Probes)
+	c.Findings = slices.Clone(inv.Findings)
+	return &c
+}

@@ -1,0 +1,153 @@
+package device
+
+// Runtime is a library that numbers devices. A probe has its runtime's name.
+type Runtime string
+
+// The runtimes.
+const (
+	DXGI      Runtime = "dxgi"
+	Metal     Runtime = "metal"
+	NVML      Runtime = "nvml"
+	CUDA      Runtime = "cuda"
+	HIP       Runtime = "hip"
+	LevelZero Runtime = "level_zero"
+	Vulkan    Runtime = "vulkan"
+	OpenCL    Runtime = "opencl"
+)
+
+// Runtimes lists every runtime in the order in which their reports are merged.
+var Runtimes = []Runtime{DXGI, Metal, NVML, CUDA, HIP, LevelZero, Vulkan, OpenCL}
+
+var runtimeTitles = map[Runtime]string{
+	DXGI: "DXGI", Metal: "Metal", NVML: "NVML", CUDA: "CUDA", HIP: "HIP",
+	LevelZero: "Level Zero", Vulkan: "Vulkan", OpenCL: "OpenCL",
+}
+
+// Title is the name as people write it.
+func (r Runtime) Title() string {
+	if t, ok := runtimeTitles[r]; ok {
+		return t
+	}
+	return string(r)
+}
+
+// Vendor is the one maker whose GPUs the runtime serves, or "" if it serves all.
+func (r Runtime) Vendor() Vendor {
+	switch r {
+	case NVML, CUDA:
+		return NVIDIA
+	case HIP:
+		return AMD
+	case LevelZero:
+		return Intel
+	}
+	return ""
+}
+
+// Basis says where a number comes from.
+type Basis string
+
+// A report beats a derivation.
+const (
+	Reported Basis = "reported" // by the runtime itself
+	Derived  Basis = "derived"  // from the runtime's ordering rule and masks
+)
+
+// Number is a device's place in one runtime. An entry with a nil Index says
+// that the runtime reaches the device by a number that is not known.
+type Number struct {
+	Index *int  `json:"index"`
+	Basis Basis `json:"basis,omitempty"`
+	// Expected is the derived index where the report contradicts it.
+	Expected *int `json:"derived_index,omitempty"`
+	// MaskEntry names the device in the runtime's outermost mask.
+	MaskEntry string `json:"mask_entry,omitempty"`
+	// Adapters has an element for each driver that offers the device.
+	Adapters []Adapter `json:"adapters,omitempty"`
+}
+
+// NewNumber returns a known number.
+func NewNumber(index int, basis Basis) Number { return Number{Index: &index, Basis: basis} }
+
+// Adapter is one driver's view of a device, in a runtime that has several drivers.
+type Adapter struct {
+	Index    int    `json:"index"`
+	Driver   string `json:"driver,omitempty"`
+	Platform *int   `json:"platform,omitempty"` // OpenCL platform or Level Zero driver
+	Kind     Kind   `json:"kind,omitempty"`     // as this driver declares it
+	Nth      *int   `json:"nth,omitempty"`      // place within Kind as wgpu counts; nil if wgpu hides it
+	Layered  bool   `json:"layered,omitempty"`  // translates to another API, as Dozen does
+	LowPower bool   `json:"low_power,omitempty"`
+	Wgpu     string `json:"wgpu,omitempty"`
+}
+
+// ProbeStatus is how asking one source ended.
+type ProbeStatus string
+
+// The statuses.
+const (
+	OK      ProbeStatus = "ok"
+	Absent  ProbeStatus = "absent"  // not installed
+	Skipped ProbeStatus = "skipped" // not needed, or not allowed
+	Failed  ProbeStatus = "failed"
+	Timeout ProbeStatus = "timeout"
+)
+
+// Broken reports whether the source was tried and cannot be used.
+func (s ProbeStatus) Broken() bool { return s == Absent || s == Failed || s == Timeout }
+
+// Fault is a failure that a source observed, in a probe or in one device.
+type Fault string
+
+// The faults.
+const (
+	FaultLost       Fault = "lost"
+	FaultHung       Fault = "hung"
+	FaultCrashed    Fault = "crashed"
+	FaultPermission Fault = "permission"
+	FaultBlocked    Fault = "blocked" // kept from this process on purpose
+	FaultExcluded   Fault = "excluded"
+	FaultMismatch   Fault = "mismatch"
+	FaultFabric     Fault = "fabric"
+	FaultNoDriver   Fault = "no-driver"
+	FaultInit       Fault = "init"
+	FaultUnseen     Fault = "unseen" // the source lacks what would tell
+	FaultStatic     Fault = "static" // this build cannot load libraries
+)
+
+// Probe records the asking of one source.
+type Probe struct {
+	Name   Runtime     `json:"name"`
+	Status ProbeStatus `json:"status"`
+	Fault  Fault       `json:"fault,omitempty"`
+	Detail string      `json:"detail,omitempty"`
+	// Version is the library's own; CUDAVersion the newest CUDA that the driver runs.
+	Version     string `json:"version,omitempty"`
+	CUDAVersion string `json:"cuda_version,omitempty"`
+}
+
+// Need is the set of facts that a command will use. The zero value asks for
+// what kernel files say of identity, and loads no vendor library.
+type Need uint16
+
+// The needs.
+const (
+	NeedIdentity  Need = 1 << iota // every GPU and partition, with its UUID
+	NeedCompute                    // CUDA, HIP and Level Zero numbers
+	NeedWgpuShown                  // wgpu names; a derivation will do
+	NeedWgpu                       // wgpu names to act on
+	NeedVulkan
+	NeedOpenCL
+	NeedMemory
+	NeedHealth
+	NeedDetail // load, temperature, power, processes
+	NeedProof  // start the compute runtime to see that it starts
+	NeedRank   // sleepers may be woken to tell rivals apart
+	NeedAwake  // sleepers may be woken
+
+	// NeedRow is what one row of the device table shows.
+	NeedRow = NeedIdentity | NeedCompute | NeedWgpuShown | NeedMemory | NeedHealth
+)
+
+// Any reports whether n has at least one of the needs in m.
+func (n Need) Any(m Need) bool { return n&m != 0 }

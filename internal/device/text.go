@@ -1,0 +1,33 @@
+package device
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Unsafe reports whether a terminal might act on r instead of showing it.
+func Unsafe(r rune) bool {
+	return r < ' ' || r >= 0x7f && (r <= 0x9f || r == '\u2028' || r == '\u2029' || unicode.Is(unicode.Bidi_Control, r))
+}
+
+// Printable replaces what a terminal might act on, so that outside text stays text on one line.
+func Printable(s string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case !Unsafe(r):
+			return r
+		case unicode.IsSpace(r):
+			return ' '
+		}
+		return utf8.RuneError
+	}, s)
+}
+
+// Brief shortens outside text for a message.
+func Brief(s string, limit int) string {
+	if len(s) <= limit {
+		return s
+	}
+	return strings.ToValidUTF8(s[:limit], "") + "…"
+}

@@ -1,0 +1,29 @@
+// Package sysfs finds GPUs in Linux's sys, proc and dev, under any root. It
+// opens no device, and reads nothing that would wake a sleeping one.
+package sysfs
+
+import (
+	"time"
+
+	"devctl/internal/device"
+	"devctl/internal/probe/patience"
+)
+
+// Options say where and how closely to look.
+type Options struct {
+	Root string // "" for this machine
+	Need device.Need
+	// Timeout bounds the reads that a driver answers.
+	Timeout time.Duration
+	Slow    patience.Announcer
+	// MayOpen replaces access(2).
+	MayOpen func(path string) error
+}
+
+// Machine is what the files say.
+type Machine struct {
+	Host    string
+	Devices []device.Device // in PCI order, then platform devices, then the CPU
+	// NVIDIANodes is set if /dev offers an NVIDIA or WSL driver, whatever the bus shows.
+	NVIDIANodes bool
+}

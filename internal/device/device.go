@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"strings"
 )
 
 // Device is one physical device or, inside Partitions, one part of it.
@@ -167,7 +168,10 @@ func (c *Claim) String() string {
 
 // NewCPU returns the entry that every inventory has.
 func NewCPU(name string, memory Memory) Device {
-	return Device{ID: "cpu", Name: cmp.Or(name, "CPU"), Kind: CPU, State: Ready, Memory: memory}
+	for _, tail := range [...]string{" @ ", " w/ ", " with "} {
+		name, _, _ = strings.Cut(name, tail)
+	}
+	return Device{ID: "cpu", Name: cmp.Or(UnknownVendor.Model(name), "CPU"), Kind: CPU, State: Ready, Memory: memory}
 }
 
 // NewPartition returns a part of d that shares its description.
@@ -259,6 +263,14 @@ func Text(s *string) string {
 		return ""
 	}
 	return *s
+}
+
+// AtMost caps a size, where both it and the limit are known.
+func AtMost(n, limit *uint64) *uint64 {
+	if n != nil && limit != nil && *limit < *n {
+		return limit
+	}
+	return n
 }
 
 // FormatBytes writes a size in binary units, to a tenth.

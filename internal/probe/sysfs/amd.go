@@ -145,7 +145,7 @@ func (s *scan) askAMD(c *card) {
 	if m.Unified {
 		// Programs get the larger pool: the carve-out, or what may be mapped of system memory.
 		m.Dedicated, m.Shared = vram, counter("gtt_total")
-		m.Total = atMost(cmp.Or(m.Total, m.Shared), s.ram.Total)
+		m.Total = device.AtMost(cmp.Or(m.Total, m.Shared), s.ram.Total)
 		if m.Total != nil && vram != nil && *vram >= *m.Total {
 			m.Total = vram
 		} else {
@@ -156,16 +156,8 @@ func (s *scan) askAMD(c *card) {
 	}
 	if used := counter(pool + "_used"); used != nil && m.Total != nil {
 		if m.Free = new(*m.Total - min(*used, *m.Total)); pool == "gtt" {
-			m.Free = atMost(m.Free, s.ram.Free)
+			m.Free = device.AtMost(m.Free, s.ram.Free)
 		}
 	}
 	c.Memory = m
-}
-
-// atMost caps n, where both it and the limit are known.
-func atMost(n, limit *uint64) *uint64 {
-	if n != nil && limit != nil && *limit < *n {
-		return limit
-	}
-	return n
 }

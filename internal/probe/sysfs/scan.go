@@ -102,10 +102,7 @@ func (s *scan) cpu() device.Device {
 	cpuinfo := s.root.read("proc/cpuinfo")
 	power, _, _ := strings.Cut(field(cpuinfo, "cpu", ':'), ",")
 	name := cmp.Or(field(cpuinfo, "model name", ':'), power, field(cpuinfo, "Model", ':'))
-	for _, tail := range [...]string{" @ ", " w/ ", " with "} {
-		name, _, _ = strings.Cut(name, tail)
-	}
-	return device.NewCPU(device.UnknownVendor.Model(name), s.ram)
+	return device.NewCPU(name, s.ram)
 }
 
 // askDrivers makes the reads that a driver answers and that can therefore

@@ -1,0 +1,2 @@
+// Package child starts processes that do not outlive devctl.
+package child

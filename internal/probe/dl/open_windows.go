@@ -1,0 +1,32 @@
+package dl
+
+import (
+	"errors"
+	"strings"
+	"syscall"
+
+	"golang.org/x/sys/windows"
+)
+
+// Available reports whether this build can load libraries.
+const Available = true
+
+// open searches System32 alone, so that a file in the current folder cannot pass as a driver.
+func open(name string) (uintptr, error) {
+	if strings.HasSuffix(name, ".dll") {
+		if handle, err := windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_SYSTEM32); err == nil {
+			return uintptr(handle), nil
+		}
+	}
+	return 0, errors.New("the library is not in System32")
+}
+
+func symbol(handle uintptr, name string) uintptr {
+	fn, _ := windows.GetProcAddress(windows.Handle(handle), name)
+	return fn
+}
+
+func call(fn uintptr, args ...uintptr) uintptr {
+	r, _, _ := syscall.SyscallN(fn, args...)
+	return r
+}

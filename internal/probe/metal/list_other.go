@@ -1,0 +1,7 @@
+//go:build !darwin
+
+package metal
+
+import "errors"
+
+func list() ([]GPU, error) { return nil, errors.New("only macOS has Metal") }

@@ -1,0 +1,109 @@
+// Package nvml asks NVIDIA's management library, the one behind nvidia-smi.
+// Layouts and codes follow nvml.h.
+package nvml
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"regexp"
+	"sync"
+
+	"devctl/internal/device"
+	"devctl/internal/probe/dl"
+	"devctl/internal/probe/source"
+)
+
+// Return codes.
+const (
+	success       = 0
+	notSupported  = 3
+	resetRequired = 16
+	libMismatch   = 18
+)
+
+type failure struct {
+	fault device.Fault
+	words string
+}
+
+var failures = map[int32]failure{
+	4:             {device.FaultPermission, "no permission"},
+	8:             {device.FaultLost, "a power cable is not attached"},
+	9:             {device.FaultNoDriver, "the driver is not loaded, or the library is the CUDA toolkit's stub"},
+	10:            {device.FaultHung, "timeout"},
+	11:            {device.FaultLost, "an interrupt fault"},
+	15:            {device.FaultLost, "the GPU is lost"},
+	resetRequired: {device.FaultLost, "the GPU needs a reset"},
+	17:            {device.FaultBlocked, "the operating system blocks access"},
+	libMismatch:   {device.FaultMismatch, "driver/library version mismatch"},
+	dl.Missing:    {device.FaultNoDriver, "the library is too old"},
+}
+
+func explain(call string, code int32) (device.Fault, string) {
+	f := failures[code]
+	if code == dl.Missing {
+		return f.fault, call + " is missing: " + f.words
+	}
+	return cmp.Or(f.fault, device.FaultInit), fmt.Sprintf("%s returned %d (%s)", call, code, cmp.Or(f.words, "unknown error"))
+}
+
+// Probe is a source.Func.
+func Probe(need device.Need, out source.Sink) device.Probe {
+	// Old Windows drivers keep the library outside System32.
+	lib, err := dl.Open("libnvidia-ml.so.1", "nvml.dll", `C:\Program Files\NVIDIA Corporation\NVSMI\nvml.dll`)
+	if err != nil {
+		return source.Absent(err)
+	}
+	count := dl.New(4)
+	call := "nvmlInit_v2"
+	code := lib.Call(call)
+	if code == success {
+		call = "nvmlDeviceGetCount_v2"
+		code = lib.Call(call, count)
+	}
+	if code != success {
+		fault, why := explain(call, code)
+		p := source.Failed(fault, "%s", why)
+		p.Version = ownVersion(lib)
+		return p
+	}
+
+	p, driver := source.OK, ""
+	if text := dl.New(80); lib.Call("nvmlSystemGetDriverVersion", text, len(text)) == success {
+		driver = text.Text()
+	}
+	if v := dl.New(4); lib.Call("nvmlSystemGetCudaDriverVersion_v2", v) == success {
+		p.CUDAVersion = source.CUDAVersion(v.Int(0))
+	}
+	// NVML is thread-safe, and one stuck GPU should not keep the others from answering.
+	var wg sync.WaitGroup
+	for i := range min(count.Int(0), dl.MaxCount) {
+		wg.Go(func() {
+			g := &gpu{Device: source.Numbered(device.NVML, i), lib: lib}
+			g.DriverVersion = driver
+			out(i, &g.Device, false)
+			if g.attach(i) {
+				g.identify()
+				out(i, &g.Device, false)
+				g.describe(need)
+			}
+			out(i, &g.Device, true)
+		})
+	}
+	wg.Wait()
+	return p
+}
+
+// ownVersion returns the version of a library that did not start. On Linux it
+// ends the name of the file that was loaded.
+func ownVersion(lib dl.Lib) string {
+	maps, _ := os.ReadFile("/proc/self/maps")
+	if m := regexp.MustCompile(`libnvidia-ml\.so\.(\d+\.[\d.]+)`).FindSubmatch(maps); m != nil {
+		return string(m[1])
+	}
+	if text := dl.New(80); lib.Call("nvmlSystemGetNVMLVersion", text, len(text)) == success {
+		return regexp.MustCompile(`^\d\d?\.`).ReplaceAllString(text.Text(), "") // 11.510.85.02 starts with CUDA's
+	}
+	return ""
+}

@@ -1,0 +1,84 @@
+// Package probe asks a machine and merges what its sources say.
+package probe
+
+import (
+	"context"
+	"runtime"
+	"strings"
+	"sync"
+	"time"
+
+	"devctl/internal/device"
+	"devctl/internal/probe/cuda"
+	"devctl/internal/probe/dl"
+	"devctl/internal/probe/dxgi"
+	"devctl/internal/probe/hip"
+	"devctl/internal/probe/levelzero"
+	"devctl/internal/probe/metal"
+	"devctl/internal/probe/nvml"
+	"devctl/internal/probe/opencl"
+	"devctl/internal/probe/patience"
+	"devctl/internal/probe/source"
+	"devctl/internal/probe/sysfs"
+	"devctl/internal/probe/vulkan"
+	"devctl/internal/probe/worker"
+)
+
+var sources = map[device.Runtime]source.Func{
+	device.DXGI: dxgi.Probe, device.Metal: metal.Probe, device.NVML: nvml.Probe, device.CUDA: cuda.Probe,
+	device.HIP: hip.Probe, device.LevelZero: levelzero.Probe, device.Vulkan: vulkan.Probe, device.OpenCL: opencl.Probe,
+}
+
+// Serve acts as a worker if the program's arguments ask for that, and reports whether they did.
+func Serve(args []string) bool {
+	if len(args) != 3 || args[0] != worker.Verb || sources[device.Runtime(args[1])] == nil {
+		return false
+	}
+	worker.Serve(sources[device.Runtime(args[1])], args[2])
+	return true
+}
+
+// Files returns what is known without a library, and the system that it is from.
+func Files(o sysfs.Options) (m sysfs.Machine, goos string, err error) {
+	if o.Root == "" && runtime.GOOS != "linux" {
+		return host(), runtime.GOOS, nil
+	}
+	m, err = sysfs.Scan(o)
+	return m, "linux", err
+}
+
+// Ask asks the runtimes all at once, each in its own process.
+func Ask(runtimes []device.Runtime, need device.Need, timeout time.Duration, slow patience.Announcer) []source.Report {
+	ctx, giveUp := context.WithCancel(context.Background())
+	defer giveUp()
+	reports := make([]source.Report, len(runtimes))
+	var mu sync.Mutex
+	var wg sync.WaitGroup
+	for i, r := range runtimes {
+		wg.Go(func() {
+			report := source.Report{Probe: device.Probe{Name: r, Status: device.Skipped, Fault: device.FaultStatic, Detail: "this build is static and loads no library"}}
+			if dl.Available {
+				report = worker.Run(ctx, r, need, timeout)
+			}
+			mu.Lock()
+			defer mu.Unlock()
+			reports[i] = report
+		})
+	}
+	done := make(chan struct{})
+	go func() { wg.Wait(); close(done) }()
+	slow.Wait(ctx, done, func() string {
+		mu.Lock()
+		defer mu.Unlock()
+		var waiting []string
+		for i, r := range runtimes {
+			if reports[i].Probe.Name == "" {
+				waiting = append(waiting, r.Title())
+			}
+		}
+		return strings.Join(waiting, " and ")
+	})
+	giveUp()
+	<-done
+	return reports
+}

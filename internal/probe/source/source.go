@@ -1,0 +1,73 @@
+// Package source is what the library probes have in common: how they report.
+package source
+
+import (
+	"bytes"
+	"fmt"
+
+	"devctl/internal/device"
+)
+
+// Func asks one library for what is needed, and returns how that ended.
+type Func func(need device.Need, out Sink) device.Probe
+
+// Sink takes what a library says of the device in a slot, which is its place
+// in the library's own list. A later call for a slot replaces an earlier one,
+// so a probe can hand over what it has before a call that may never return;
+// done marks the last. It may be called from several goroutines.
+type Sink func(slot int, d *device.Device, done bool)
+
+// Report is all that one library said.
+type Report struct {
+	Probe   device.Probe
+	Devices []device.Device
+}
+
+// OK is the end of a probe whose library answered.
+var OK = device.Probe{Status: device.OK}
+
+// Absent is the end of a probe whose library is not installed.
+func Absent(err error) device.Probe { return device.Probe{Status: device.Absent, Detail: err.Error()} }
+
+// Failed is the end of a probe whose library refused to start.
+func Failed(fault device.Fault, format string, args ...any) device.Probe {
+	return device.Probe{Status: device.Failed, Fault: fault, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Numbered returns a ready device with the number that a runtime gives it.
+func Numbered(r device.Runtime, index int, adapters ...device.Adapter) device.Device {
+	d := device.Device{Vendor: r.Vendor(), State: device.Ready}
+	n := device.NewNumber(index, device.Reported)
+	n.Adapters = adapters
+	d.SetNumber(r, n)
+	return d
+}
+
+// UUID writes 16 bytes as nvidia-smi does; all zeros is no identity.
+func UUID(b []byte) string {
+	if blank(b[:16]) {
+		return ""
+	}
+	return fmt.Sprintf("GPU-%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:16])
+}
+
+// LUID writes Windows' 8-byte adapter ID.
+func LUID(b []byte) string {
+	if blank(b[:8]) {
+		return ""
+	}
+	return fmt.Sprintf("%x", b[:8])
+}
+
+func blank(b []byte) bool { return len(bytes.Trim(b, "\x00")) == 0 }
+
+// CUDAVersion writes 12040 as 12.4.
+func CUDAVersion(v int) string { return fmt.Sprintf("%d.%d", v/1000, v%1000/10) }
+
+// Size is a memory size, of which zero means that the driver does not say.
+func Size(n uint64) *uint64 {
+	if n == 0 {
+		return nil
+	}
+	return &n
+}

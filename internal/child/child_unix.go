@@ -7,12 +7,6 @@ import (
 	"syscall"
 )
 
-// Start starts a process that shares devctl's terminal.
-func Start(cmd *exec.Cmd) error {
-	cmd.SysProcAttr = tied()
-	return cmd.Start()
-}
-
 // StartGroup starts a process in a group of its own, out of reach of Ctrl-C.
 func StartGroup(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = tied()

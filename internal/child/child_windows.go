@@ -1,7 +1,9 @@
 package child
 
 import (
+	"os"
 	"os/exec"
+	"os/signal"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -18,8 +20,7 @@ var job = sync.OnceValue(func() windows.Handle {
 	return h
 })
 
-// Start starts a process that shares devctl's console.
-func Start(cmd *exec.Cmd) error {
+func start(cmd *exec.Cmd) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
@@ -30,7 +31,7 @@ func Start(cmd *exec.Cmd) error {
 // StartGroup starts a process in a group of its own, out of reach of Ctrl-C.
 func StartGroup(cmd *exec.Cmd) error {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
-	return Start(cmd)
+	return start(cmd)
 }
 
 // KillGroup kills what StartGroup started.
@@ -38,3 +39,13 @@ func KillGroup(cmd *exec.Cmd) { _ = cmd.Process.Kill() }
 
 // Settle prepares a worker for calling drivers: a crash must not open a dialog.
 func Settle() { windows.SetErrorMode(windows.SEM_FAILCRITICALERRORS | windows.SEM_NOGPFAULTERRORBOX) }
+
+// Run runs a job to its end, and returns the status that devctl should exit with.
+func Run(cmd *exec.Cmd) (status int, err error) {
+	signal.Notify(make(chan os.Signal, 1), os.Interrupt) // the console gives Ctrl-C to the job too
+	if err := start(cmd); err != nil {
+		return 0, err
+	}
+	_ = cmd.Wait()
+	return cmd.ProcessState.ExitCode(), nil
+}

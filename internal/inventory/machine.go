@@ -1,0 +1,90 @@
+// Package inventory gets an Inventory: from a machine, as far as a command
+// needs, or from a saved one.
+package inventory
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"devctl/internal/device"
+	"devctl/internal/health"
+	"devctl/internal/numbering"
+	"devctl/internal/probe"
+	"devctl/internal/probe/patience"
+	"devctl/internal/probe/source"
+	"devctl/internal/probe/sysfs"
+	"devctl/internal/probe/torch"
+)
+
+// Machine is this machine, or a Linux root. It asks each library once.
+type Machine struct {
+	Root    string
+	Probes  Selection
+	Timeout time.Duration
+	Slow    patience.Announcer
+
+	inv     *device.Inventory
+	need    device.Need
+	files   sysfs.Machine
+	goos    string
+	torch   *device.Torch
+	reports map[device.Runtime]source.Report
+}
+
+// fileNeeds are the needs for which more files are read.
+const fileNeeds = device.NeedIdentity | device.NeedMemory | device.NeedHealth | device.NeedDetail
+
+// Load returns an inventory with at least the facts that are needed.
+func (m *Machine) Load(need device.Need) (_ *device.Inventory, err error) {
+	if m.inv != nil && need&^m.need == 0 {
+		return m.inv, nil
+	}
+	if m.Probes.all {
+		need |= device.NeedRow | device.NeedDetail
+	}
+	need |= m.need
+	if m.inv == nil || (need &^ m.need).Any(fileNeeds) {
+		if m.files, m.goos, err = probe.Files(sysfs.Options{Root: m.Root, Need: need, Timeout: m.Timeout, Slow: m.Slow}); err != nil {
+			return nil, err
+		}
+	}
+	if m.reports == nil {
+		m.reports = map[device.Runtime]source.Report{}
+	}
+	m.need = need
+	masks := numbering.Masks(os.LookupEnv)
+	// One library's answer can call for another, as NVML's does for CUDA under MIG.
+	for {
+		m.inv = m.merged(masks)
+		var next []device.Runtime
+		if m.Root == "" {
+			next = slices.DeleteFunc(m.Probes.plan(m.inv, m.files.NVIDIANodes, need), func(r device.Runtime) bool {
+				_, asked := m.reports[r]
+				return asked
+			})
+		}
+		if len(next) == 0 {
+			break
+		}
+		for _, report := range probe.Ask(next, need, m.Timeout, m.Slow) {
+			m.reports[report.Probe.Name] = report
+		}
+	}
+	if m.Root == "" && m.torch == nil && m.inv.Has(func(d *device.Device) bool { return d.Kind.IsGPU() }) {
+		m.torch = torch.Installed()
+	}
+	m.inv.Torch = m.torch
+	health.Explain(m.inv, numbering.Apply(m.inv))
+	return m.inv, nil
+}
+
+// Forget makes the next Load look again.
+func (m *Machine) Forget() { m.inv, m.reports = nil, nil }
+
+func (m *Machine) merged(masks map[string]string) *device.Inventory {
+	inv := probe.Merge(m.goos, m.files.Devices, m.reports)
+	inv.Host, inv.Masks = m.files.Host, masks
+	health.Judge(inv)
+	return inv
+}

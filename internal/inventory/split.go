@@ -1,0 +1,198 @@
+package inventory
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"errors"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"devctl/internal/device"
+	"devctl/internal/hint"
+)
+
+// piece is one document or one stray line.
+type piece struct {
+	label string
+	line  int
+	text  []byte
+	yaml  bool
+	depth int // of the brackets that are still open
+
+	inventories []*device.Inventory
+	err         error
+}
+
+// splitter cuts lines into pieces. Hosts' lines may be interleaved, so each label has its own open piece.
+type splitter struct {
+	emit    func(piece) bool
+	stopped bool
+	line    int
+	open    map[string]*piece
+	held    int    // bytes in open pieces, and of stray lines since the last document
+	banner  string // the hosts that clush -b names between two rules
+	rules   int
+}
+
+func split(r io.Reader, emit func(piece) bool) error {
+	s := &splitter{emit: emit, open: map[string]*piece{}}
+	in := bufio.NewScanner(r)
+	in.Buffer(make([]byte, 64<<10), MaxSize+1024)
+	for !s.stopped && in.Scan() {
+		s.line++
+		s.take(bytes.TrimPrefix(bytes.TrimRight(in.Bytes(), " \t\r\x00\x1a"), []byte("\ufeff")))
+		if s.held > MaxSize && len(s.open) > 0 {
+			return tooLarge()
+		} else if s.held > MaxSize {
+			return hint.Errorf(saveOne, "line %d ends a long run of text that is no inventory", s.line)
+		}
+	}
+	if errors.Is(in.Err(), bufio.ErrTooLong) {
+		return tooLarge()
+	}
+	for _, p := range slices.SortedFunc(maps.Values(s.open), func(a, b *piece) int { return a.line - b.line }) {
+		s.close(p)
+	}
+	return in.Err()
+}
+
+func (s *splitter) close(p *piece) {
+	delete(s.open, p.label)
+	s.held = 0
+	for _, o := range s.open {
+		s.held += len(o.text)
+	}
+	s.stopped = s.stopped || !s.emit(*p)
+}
+
+func (s *splitter) take(line []byte) {
+	if s.takeYAML(line) {
+		return
+	}
+	label, text := cutLabel(line)
+	trimmed := bytes.TrimSpace(text)
+	p := s.open[label]
+	if p != nil && len(trimmed) > 0 && !p.continuesWith(text) {
+		s.close(p)
+		p = nil
+	}
+	switch {
+	case len(trimmed) == 0, p == nil && trimmed[0] == '#':
+		s.held += len(line) + 8
+	case p == nil && (trimmed[0] == '{' || trimmed[0] == '['):
+		p = &piece{label: label, line: s.line, text: bytes.Clone(trimmed)}
+		// The common case, a whole inventory on one line, needs no counting of brackets.
+		if s.line > 1 && bytes.HasSuffix(trimmed, []byte("}")) || p.closedBy(trimmed) {
+			s.close(p)
+		} else {
+			s.open[label], s.held = p, s.held+len(trimmed)
+		}
+	case p != nil:
+		p.text, s.held = append(append(p.text, '\n'), text...), s.held+len(text)+1
+		if p.closedBy(trimmed) {
+			s.close(p)
+		}
+	default:
+		s.held += max(len(line), 64)
+		s.takeStray(label, string(trimmed[:min(len(trimmed), 400)]))
+	}
+}
+
+// continuesWith tells the next line of a JSON document from what follows one that was cut off.
+func (p *piece) continuesWith(text []byte) bool {
+	if p.text[0] == '{' && text[0] == '{' && bytes.Contains(text, []byte(`"schema"`)) {
+		return false
+	}
+	return strings.IndexByte(`{}[],:"`, bytes.TrimSpace(text)[0]) >= 0
+}
+
+// closedBy counts a line's brackets. A line that ends inside a string also ends the piece.
+func (p *piece) closedBy(text []byte) bool {
+	quoted := false
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case quoted:
+		case c == '{' || c == '[':
+			p.depth++
+		case c == '}' || c == ']':
+			p.depth--
+		}
+	}
+	return quoted || p.depth <= 0
+}
+
+var topKeys = []string{"schema", "host", "os", "devices", "probes", "findings", "masks", "torch"}
+
+// takeYAML takes the line if it starts or continues a YAML document.
+func (s *splitter) takeYAML(line []byte) bool {
+	p := s.open[""]
+	within := p != nil && p.yaml
+	if string(line) == "---" || string(line) == "..." {
+		if s.held += 8; within {
+			s.close(p)
+		}
+		return true
+	}
+	key, value, _ := bytes.Cut(line[:min(len(line), 32)], []byte(":"))
+	starts := slices.Contains(topKeys, string(key)) && !bytes.Contains(value, []byte(`{"`))
+	if within && string(key) == "schema" && bytes.HasPrefix(p.text, []byte("schema:")) { // files joined with cat
+		s.close(p)
+		p, within = nil, false
+	}
+	if starts && p == nil {
+		p, within = &piece{line: s.line, yaml: true}, true
+		s.open[""] = p
+	}
+	if within {
+		p.text, s.held = append(append(p.text, line...), '\n'), s.held+len(line)+1
+	}
+	return within
+}
+
+// programs begin their own complaints as a label would.
+var programs = []string{"ssh", "bash", "sh", "zsh", "sudo", "env", "devctl", "hint", "warning", "error", "slurmstepd"}
+
+// cutLabel removes the "host: " of clush and pdsh, or the " 3: " of srun.
+func cutLabel(line []byte) (label string, text []byte) {
+	head, text, found := bytes.Cut(line[:min(len(line), 300)], []byte(":"))
+	name := string(bytes.TrimLeft(head, " "))
+	if !found || name == "" || len(text) > 0 && text[0] != ' ' && text[0] != '\t' || strings.ContainsAny(name, "\"{}[] \t") ||
+		slices.Contains(programs, strings.ToLower(name)) {
+		return "", line
+	}
+	return name, line[min(len(line), len(head)+2):]
+}
+
+// takeStray finds out which host a complaint is about.
+func (s *splitter) takeStray(label, text string) {
+	switch tool, _, _ := strings.Cut(label, "@"); {
+	case strings.Trim(text, "-") == "":
+		s.rules++
+		return
+	case s.rules%2 == 1 && label == "":
+		s.banner, _, _ = strings.Cut(text, " ")
+		return
+	case tool == "srun" && !strings.HasPrefix(text, "error: "): // progress, such as "job 7 queued"
+		return
+	case tool == "clush" || tool == "pdsh" || tool == "srun": // "clush: gpu3: exited with exit code 255"
+		host, rest, found := strings.Cut(strings.TrimPrefix(text, "error: "), ": ")
+		if label = ""; found {
+			label, _, _ = strings.Cut(host, " (")
+			text = rest
+		}
+	case label == "":
+		for _, lead := range [...]string{"connect to host ", "resolve hostname "} {
+			if _, rest, found := strings.Cut(text, lead); found {
+				label, _, _ = strings.Cut(strings.ReplaceAll(rest, ":", " "), " ")
+			}
+		}
+	}
+	s.stopped = s.stopped || !s.emit(piece{label: cmp.Or(label, s.banner), line: s.line, err: stray(device.Brief(text, 120))})
+}

@@ -74,14 +74,17 @@ func ParseStrict(input string) (Name, error) {
 
 // Trim removes the blanks, byte order marks and quotes around a name.
 func Trim(s string) string {
-	s = strings.TrimFunc(s, isBlank)
+	s = TrimBlanks(s)
 	for _, q := range [...][2]string{{`"`, `"`}, {`'`, `'`}, {"`", "`"}, {"“", "”"}, {"‘", "’"}} {
 		if len(s) >= 2*len(q[0]) && strings.HasPrefix(s, q[0]) && strings.HasSuffix(s, q[1]) {
-			s = strings.TrimFunc(s[len(q[0]):len(s)-len(q[1])], isBlank)
+			s = TrimBlanks(s[len(q[0]) : len(s)-len(q[1])])
 		}
 	}
 	return s
 }
+
+// TrimBlanks removes blanks and byte order marks.
+func TrimBlanks(s string) string { return strings.TrimFunc(s, isBlank) }
 
 func isBlank(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' }
 

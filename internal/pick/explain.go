@@ -13,13 +13,12 @@ import (
 // Refusal is a request that no device meets.
 type Refusal struct {
 	// Temporary is set if claims ending or memory being freed could change the answer.
-	Temporary bool
-	// ForMemory is set if it waits for free memory rather than for claims.
-	ForMemory  bool
-	text, next string
+	Temporary    bool
+	Why          string
+	wanted, next string
 }
 
-func (r *Refusal) Error() string { return r.text }
+func (r *Refusal) Error() string { return "cannot find " + r.wanted + ": " + r.Why }
 
 // Hint says what to try.
 func (r *Refusal) Hint() string { return r.next }
@@ -52,10 +51,9 @@ func (r Request) Wanted() string {
 // refuse says how near the machine comes.
 func (c *contest) refuse(ranking []Entry) error {
 	r := &Refusal{
-		Temporary: len(c.teams(ranking, occupied)) > 0, text: "cannot find " + c.Wanted() + ": ",
+		Temporary: len(c.teams(ranking, occupied)) > 0, wanted: c.Wanted(),
 		next: `"devctl best --explain" with the same options shows why each device lost`,
 	}
-	r.ForMemory = r.Temporary && len(c.teams(ranking, claimed)) == 0
 	possible, free := map[team]int{}, map[team]int{}
 	var nearest *Entry
 	for i, e := range ranking {
@@ -77,15 +75,15 @@ func (c *contest) refuse(ranking []Entry) error {
 	}
 	switch {
 	case r.Temporary:
-		r.text += fmt.Sprintf("%d of %d suitable are free; %s: %s", most(free), most(possible), nearest.Label(), nearest.Reason)
+		r.Why = fmt.Sprintf("%d of %d suitable are free; %s: %s", most(free), most(possible), nearest.Label(), nearest.Reason)
 		r.next = "--wait 10m waits for one to come free"
 	case len(possible) > 0:
-		r.text += fmt.Sprintf("this machine has only %d, such as %s", most(possible), describe(ranking[0].Device))
+		r.Why = fmt.Sprintf("this machine has only %d, such as %s", most(possible), describe(ranking[0].Device))
 	case nearest == nil:
-		r.text += "this machine has no GPU"
+		r.Why = "this machine has no GPU"
 		r.next = `"devctl list --all" shows what it has`
 	default:
-		r.text += "the nearest is " + nearest.Label() + ": " + nearest.Reason
+		r.Why = "the nearest is " + nearest.Label() + ": " + nearest.Reason
 		if nearest.bar == foreign {
 			r.next = "pass --vendor " + string(nearest.Vendor) + " if the name is for a torch built for " + nearest.Vendor.Title()
 		}

@@ -37,7 +37,8 @@ Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not tell or wrong usage.`,
 }
 
 func runCheck(a *app, survey *health.Survey) error {
-	const need = device.NeedIdentity | device.NeedCompute | device.NeedMemory | device.NeedHealth | device.NeedProof
+	// Whether a sleeping GPU works can only be learnt by waking it.
+	const need = device.NeedIdentity | device.NeedCompute | device.NeedMemory | device.NeedHealth | device.NeedProof | device.NeedAwake
 	err := a.hosts(need, func(h inventory.Host) bool {
 		if h.Inventory != nil {
 			survey.Add(h.Inventory)

@@ -236,6 +236,11 @@ func (d *Device) Withheld() bool {
 	return d.Health.Fault == FaultBlocked || len(d.NodesWith(Missing, Denied)) > 0
 }
 
+// Reserved reports whether the device is bound to a driver that keeps it for a virtual machine.
+func (d *Device) Reserved() bool {
+	return strings.Contains(d.Driver, "vfio") || d.Driver == "pci-stub" || d.Driver == "pciback"
+}
+
 // Clone returns a copy whose maps and slices can be changed freely.
 func (d *Device) Clone() Device {
 	c := *d

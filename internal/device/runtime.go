@@ -76,8 +76,8 @@ type Adapter struct {
 	Platform *int   `json:"platform,omitempty"` // OpenCL platform or Level Zero driver
 	Kind     Kind   `json:"kind,omitempty"`     // as this driver declares it
 	Nth      *int   `json:"nth,omitempty"`      // place within Kind as wgpu counts; nil if wgpu hides it
-	Layered  bool   `json:"layered,omitempty"`  // translates to another API, as Dozen does
-	LowPower bool   `json:"low_power,omitempty"`
+	Layered  bool   `json:"layered,omitzero"`   // translates to another API, as Dozen does
+	LowPower bool   `json:"low_power,omitzero"`
 	Wgpu     string `json:"wgpu,omitempty"`
 }
 

@@ -12,7 +12,7 @@ const codeNotInContainer = "not-in-container"
 func passthrough(_ *device.Inventory, d *device.Device) verdict {
 	v := verdict{code: "passthrough", severity: device.Info, state: device.Unusable}
 	switch {
-	case strings.Contains(d.Driver, "vfio") || d.Driver == "pci-stub" || d.Driver == "pciback":
+	case d.Reserved():
 		v.text = "reserved for a virtual machine by " + d.Driver
 		v.fix = "nothing, if that is meant; to use it here, remove its ID from " + d.Driver + "'s options (kernel command line, /etc/modprobe.d) and reboot"
 	case d.Unbound && d.Partition == device.VirtualFunction:

@@ -64,14 +64,18 @@ func lost(inv *device.Inventory, d *device.Device) verdict {
 }
 
 func driverMismatch(inv *device.Inventory, d *device.Device) verdict {
-	evidence, found := fault(inv, d, device.FaultMismatch)
-	if !found {
+	evidence, stopped := fault(inv, d, device.FaultMismatch)
+	nvml := inv.Probe(device.NVML)
+	if !stopped && (nvml.Fault != device.FaultMismatch || !d.In(device.NVML)) {
 		return verdict{}
 	}
 	v := verdict{"driver-mismatch", device.Error, device.Unusable,
 		"the loaded kernel module is " + cmp.Or(d.DriverVersion, "of an unknown version") + ", but the library is ",
 		"reboot, or stop all GPU jobs and reload the nvidia modules; this follows a driver upgrade"}
-	if nvml := inv.Probe(device.NVML); nvml.Fault == device.FaultMismatch {
+	if !stopped { // CUDA runs, although nvidia-smi will not
+		v.state, evidence = "", nvml.Detail
+	}
+	if nvml.Fault == device.FaultMismatch {
 		v.text += cmp.Or(nvml.Version, "another")
 	} else {
 		v.text += "for CUDA " + cmp.Or(inv.Probe(device.CUDA).CUDAVersion, "of another release")

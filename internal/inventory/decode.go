@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"gopkg.in/yaml.v3"
 
 	"devctl/internal/device"
 	"devctl/internal/hint"
@@ -98,33 +97,4 @@ func malformed(err error) error {
 		return hint.Errorf(saveOne, "it is not valid JSON at byte %d: %s", syntax.ByteOffset, device.Brief(fmt.Sprint(syntax.Err), 100))
 	}
 	return err
-}
-
-// yamlToJSON lets one decoder serve both formats.
-func yamlToJSON(text []byte) ([]byte, error) {
-	var root yaml.Node
-	var value any
-	err := yaml.Unmarshal(text, &root)
-	if err == nil && hasAlias(&root) { // a few can stand for gigabytes
-		err = errors.New("it uses aliases, which devctl never writes")
-	}
-	if err == nil {
-		err = root.Decode(&value)
-	}
-	if err == nil {
-		text, err = json.Marshal(value, lenient, json.Deterministic(true))
-	}
-	if err != nil {
-		return nil, hint.Errorf(saveOne, "it is no YAML inventory: %s", device.Brief(err.Error(), 160))
-	}
-	return text, nil
-}
-
-func hasAlias(n *yaml.Node) bool {
-	for _, child := range n.Content {
-		if hasAlias(child) {
-			return true
-		}
-	}
-	return n.Kind == yaml.AliasNode
 }

@@ -5,13 +5,11 @@ package inventory
 import (
 	"os"
 	"slices"
-	"time"
 
 	"devctl/internal/device"
 	"devctl/internal/health"
 	"devctl/internal/numbering"
 	"devctl/internal/probe"
-	"devctl/internal/probe/patience"
 	"devctl/internal/probe/source"
 	"devctl/internal/probe/sysfs"
 	"devctl/internal/probe/torch"
@@ -19,13 +17,10 @@ import (
 
 // Machine is this machine, or a Linux root. It asks each library once.
 type Machine struct {
-	Root    string
-	Probes  Selection
-	Timeout time.Duration
-	Slow    patience.Announcer
+	sysfs.Options // its Need is all that has been loaded
+	Probes        Selection
 
 	inv     *device.Inventory
-	need    device.Need
 	files   sysfs.Machine
 	goos    string
 	torch   *device.Torch
@@ -37,29 +32,28 @@ const fileNeeds = device.NeedIdentity | device.NeedMemory | device.NeedHealth | 
 
 // Load returns an inventory with at least the facts that are needed.
 func (m *Machine) Load(need device.Need) (_ *device.Inventory, err error) {
-	if m.inv != nil && need&^m.need == 0 {
+	if m.inv != nil && need&^m.Need == 0 {
 		return m.inv, nil
 	}
 	if m.Probes.all {
 		need |= device.NeedRow | device.NeedDetail
 	}
-	need |= m.need
-	if m.inv == nil || (need &^ m.need).Any(fileNeeds) {
-		if m.files, m.goos, err = probe.Files(sysfs.Options{Root: m.Root, Need: need, Timeout: m.Timeout, Slow: m.Slow}); err != nil {
+	rescan := m.inv == nil || (need &^ m.Need).Any(fileNeeds)
+	if m.Need |= need; rescan {
+		if m.files, m.goos, err = probe.Files(m.Options); err != nil {
 			return nil, err
 		}
 	}
 	if m.reports == nil {
 		m.reports = map[device.Runtime]source.Report{}
 	}
-	m.need = need
 	masks := numbering.Masks(os.LookupEnv)
 	// One library's answer can call for another, as NVML's does for CUDA under MIG.
 	for {
 		m.inv = m.merged(masks)
 		var next []device.Runtime
 		if m.Root == "" {
-			next = slices.DeleteFunc(m.Probes.plan(m.inv, m.files.NVIDIANodes, need), func(r device.Runtime) bool {
+			next = slices.DeleteFunc(m.Probes.plan(m.inv, m.files.NVIDIANodes, m.Need), func(r device.Runtime) bool {
 				_, asked := m.reports[r]
 				return asked
 			})
@@ -67,7 +61,7 @@ func (m *Machine) Load(need device.Need) (_ *device.Inventory, err error) {
 		if len(next) == 0 {
 			break
 		}
-		for _, report := range probe.Ask(next, need, m.Timeout, m.Slow) {
+		for _, report := range probe.Ask(next, m.Need, m.Timeout, m.Slow) {
 			m.reports[report.Probe.Name] = report
 		}
 	}

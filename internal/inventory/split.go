@@ -32,7 +32,8 @@ type splitter struct {
 	stopped bool
 	line    int
 	open    map[string]*piece
-	held    int    // bytes in open pieces, and of stray lines since the last document
+	held    int    // bytes in open pieces
+	wasted  int    // what other lines have cost since the last document
 	banner  string // the hosts that clush -b names between two rules
 	rules   int
 }
@@ -44,9 +45,9 @@ func split(r io.Reader, emit func(piece) bool) error {
 	for !s.stopped && in.Scan() {
 		s.line++
 		s.take(bytes.TrimPrefix(bytes.TrimRight(in.Bytes(), " \t\r\x00\x1a"), []byte("\ufeff")))
-		if s.held > MaxSize && len(s.open) > 0 {
+		if s.held > MaxSize {
 			return tooLarge()
-		} else if s.held > MaxSize {
+		} else if s.wasted > MaxSize {
 			return hint.Errorf(saveOne, "line %d ends a long run of text that is no inventory", s.line)
 		}
 	}
@@ -59,20 +60,32 @@ func split(r io.Reader, emit func(piece) bool) error {
 	return in.Err()
 }
 
+func (s *splitter) begin(label string, yaml bool) *piece {
+	s.open[label] = &piece{label: label, line: s.line, yaml: yaml}
+	return s.open[label]
+}
+
+func (s *splitter) extend(p *piece, text []byte) {
+	p.text, s.held = append(append(slices.Grow(p.text, len(text)+1), text...), '\n'), s.held+len(text)+1
+}
+
 func (s *splitter) close(p *piece) {
 	delete(s.open, p.label)
-	s.held = 0
-	for _, o := range s.open {
-		s.held += len(o.text)
+	s.held, p.text = s.held-len(p.text), bytes.TrimSuffix(p.text, []byte("\n"))
+	if s.wasted += len(p.text) + lineCost; bytes.Contains(p.text, []byte("schema")) {
+		s.wasted = 0
 	}
 	s.stopped = s.stopped || !s.emit(*p)
 }
 
+// lineCost is the least that a useless line counts against the limit.
+const lineCost = 64
+
 func (s *splitter) take(line []byte) {
-	if s.takeYAML(line) {
+	label, text := cutLabel(line)
+	if s.takeYAML("", line) || label != "" && s.takeYAML(label, text) {
 		return
 	}
-	label, text := cutLabel(line)
 	trimmed := bytes.TrimSpace(text)
 	p := s.open[label]
 	if p != nil && len(trimmed) > 0 && !p.continuesWith(text) {
@@ -81,22 +94,20 @@ func (s *splitter) take(line []byte) {
 	}
 	switch {
 	case len(trimmed) == 0, p == nil && trimmed[0] == '#':
-		s.held += len(line) + 8
-	case p == nil && (trimmed[0] == '{' || trimmed[0] == '['):
-		p = &piece{label: label, line: s.line, text: bytes.Clone(trimmed)}
-		// The common case, a whole inventory on one line, needs no counting of brackets.
-		if s.line > 1 && bytes.HasSuffix(trimmed, []byte("}")) || p.closedBy(trimmed) {
-			s.close(p)
-		} else {
-			s.open[label], s.held = p, s.held+len(trimmed)
-		}
+		s.wasted += len(line) + lineCost/8
 	case p != nil:
-		p.text, s.held = append(append(p.text, '\n'), text...), s.held+len(text)+1
-		if p.closedBy(trimmed) {
+		if s.extend(p, text); p.closedBy(trimmed) {
+			s.close(p)
+		}
+	case trimmed[0] == '{' || trimmed[0] == '[':
+		p = s.begin(label, false)
+		// The common case, one host's line, needs no counting of brackets.
+		whole := s.line > 1 && trimmed[len(trimmed)-1] == '}' || label != "" && bytes.HasPrefix(trimmed, []byte(`{"schema":`))
+		if s.extend(p, trimmed); whole || p.closedBy(trimmed) {
 			s.close(p)
 		}
 	default:
-		s.held += max(len(line), 64)
+		s.wasted += max(len(line), lineCost)
 		s.takeStray(label, string(trimmed[:min(len(trimmed), 400)]))
 	}
 }
@@ -131,29 +142,24 @@ func (p *piece) closedBy(text []byte) bool {
 var topKeys = []string{"schema", "host", "os", "devices", "probes", "findings", "masks", "torch"}
 
 // takeYAML takes the line if it starts or continues a YAML document.
-func (s *splitter) takeYAML(line []byte) bool {
-	p := s.open[""]
-	within := p != nil && p.yaml
-	if string(line) == "---" || string(line) == "..." {
-		if s.held += 8; within {
-			s.close(p)
-		}
-		return true
-	}
+func (s *splitter) takeYAML(label string, line []byte) bool {
+	p := s.open[label]
 	key, value, _ := bytes.Cut(line[:min(len(line), 32)], []byte(":"))
-	starts := slices.Contains(topKeys, string(key)) && !bytes.Contains(value, []byte(`{"`))
-	if within && string(key) == "schema" && bytes.HasPrefix(p.text, []byte("schema:")) { // files joined with cat
+	divider := string(line) == "---" || string(line) == "..."
+	// Files joined with cat have no divider, but each starts with its schema.
+	if p != nil && p.yaml && (divider || string(key) == "schema" && bytes.HasPrefix(p.text, key)) {
 		s.close(p)
-		p, within = nil, false
+		p = nil
 	}
-	if starts && p == nil {
-		p, within = &piece{line: s.line, yaml: true}, true
-		s.open[""] = p
+	if p == nil && slices.Contains(topKeys, string(key)) && !bytes.Contains(value, []byte(`{"`)) && len(key) < len(line) {
+		p = s.begin(label, true)
 	}
-	if within {
-		p.text, s.held = append(append(p.text, line...), '\n'), s.held+len(line)+1
+	if divider {
+		s.wasted += lineCost
+	} else if p != nil && p.yaml {
+		s.extend(p, line)
 	}
-	return within
+	return divider || p != nil && p.yaml
 }
 
 // programs begin their own complaints as a label would.

@@ -40,9 +40,10 @@ func nameWgpu(inv *device.Inventory) {
 		count[kind] = len(group)
 	}
 	for kind, group := range groups {
-		derivable := len(group) == 1 || inv.Probe(device.Vulkan).Status == device.Skipped && loaderOrderHolds(inv, group)
+		derivable := len(group) == 1 ||
+			inv.Probe(device.Vulkan).Status == device.Skipped && loaderOrderHolds(inv, group) && !slices.ContainsFunc(group, mayBeListed)
 		for nth, d := range group {
-			if name := wgpuName(kind, nth, count); d.State == device.Unusable || name == "" {
+			if name := wgpuName(kind, nth, count); mayBeListed(d) || name == "" {
 				continue
 			} else if derivable {
 				d.Names.Wgpu = &name
@@ -82,12 +83,18 @@ func wgpuCandidates(inv *device.Inventory) map[device.Kind][]*device.Device {
 		// Vulkan needs the render node but not ROCm's, and ignores compute masks.
 		shut := d.NodesWith(device.Missing, device.Denied, device.NoPermission)
 		onlyKFD := len(shut) == 1 && shut[0].Path == device.KFDNode
-		present := d.State.Usable() || d.MaskedBy != "" || onlyKFD
+		present := d.State.Usable() || d.MaskedBy != "" || onlyKFD || len(shut) == 0 && mayBeListed(d)
 		if d.Kind.IsGPU() && present && !d.Split() && hasVulkanDriver(d) {
 			groups[d.Kind] = append(groups[d.Kind], d)
 		}
 	}
 	return groups
+}
+
+// mayBeListed reports whether Vulkan may or may not list a GPU that is not
+// sound. The numbers of the GPUs after it then cannot be derived.
+func mayBeListed(d *device.Device) bool {
+	return (d.State == device.Unusable || d.State == device.Unknown && d.MaskedBy == "") && !d.Unbound && !d.Reserved()
 }
 
 // hasVulkanDriver rules out hardware that no Vulkan driver serves.

@@ -175,7 +175,7 @@ func (g *gpu) health() {
 	}
 }
 
-// link reads the PCIe link. NVML's maxima are what card and slot allow together.
+// link reads the PCIe link. NVML does not say how wide the slot is.
 func (g *gpu) link() {
 	g.Link.Width, _ = g.number("CurrPcieLinkWidth")
 	g.Link.MaxWidth, _ = g.number("MaxPcieLinkWidth")

@@ -3,6 +3,7 @@
 package sysfs
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -131,12 +132,24 @@ func (s *scan) describeAMD(c *card) {
 	}
 }
 
+// marketingName looks in libdrm's list, if the machine has it. One AMD device
+// ID covers several products, which only the revision tells apart.
+func (s *scan) marketingName(c *card) string {
+	revision, ok := hex(c.dir.read("revision"))
+	list, _ := s.root.readInto(make([]byte, 64<<10), "usr/share/libdrm/amdgpu.ids", unix.O_NONBLOCK)
+	_, rest, _ := bytes.Cut(list, fmt.Appendf(nil, "\n%04X,\t%02X,\t", c.deviceID, revision))
+	if name, _, _ := bytes.Cut(rest, []byte("\n")); ok && string(name) != "AMD Radeon Graphics" {
+		return string(name)
+	}
+	return ""
+}
+
 // askAMD reads amdgpu's memory counters, which are safe while the card sleeps.
 func (s *scan) askAMD(c *card) {
 	if c.Vendor != device.AMD || c.Unbound || !s.Need.Any(device.NeedMemory) {
 		return
 	}
-	if name := c.ask(c.dir, "product_name"); name != "" {
+	if name := cmp.Or(c.ask(c.dir, "product_name"), s.marketingName(c)); name != "" {
 		c.Name = c.Vendor.Model(name)
 	}
 	counter := func(name string) *uint64 { return decimal(c.ask(c.dir, "mem_info_"+name)) }

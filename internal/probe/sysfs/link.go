@@ -14,7 +14,7 @@ import (
 // Each of these reads would wake a sleeping card.
 func (s *scan) askBus(c *card) {
 	if !s.Need.Any(device.NeedHealth) || c.State == device.Asleep || c.Kind != device.Discrete || c.Driver == "" ||
-		c.physfn != 0 || strings.Contains(c.Driver, "vfio") {
+		c.physfn != 0 || c.Reserved() {
 		return
 	}
 	const header = 16 // a virtual function's first four bytes are all ones anyway

@@ -1,0 +1,147 @@
+package notation
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"devctl/internal/device"
+)
+
+// randomName returns a name in the notation.
+func randomName(r *rand.Rand, t *Notation) Name {
+	n := Name{Notation: t, Index: r.Int64N(128)}
+	switch t.Base() {
+	case Torch:
+		types := torchTypes
+		if own, ok := crateTypes[t]; ok {
+			types = own
+		}
+		if n.Type = types[r.IntN(len(types))]; t == Torch && r.IntN(4) == 0 || t == Ferrotorch && (n.Type == "cpu" || n.Type == "meta") {
+			n.Index = NoIndex
+		} else if t == TrainStation && n.Type == "cpu" {
+			n.Index = 0
+		}
+	case DLPack:
+		code := r.Int32N(24)
+		n = dlTypeOfCode(code).named(int64(r.Int32()))
+		n.Notation, n.Code = t, code
+	case Wgpu:
+		v := wgpuVariants[r.IntN(len(wgpuVariants))]
+		if n.Type = v.typ; !v.indexed {
+			n.Index = NoIndex
+		}
+	case PCI:
+		n.Index = int64(device.NewPCIAddr(r.Uint32()>>r.IntN(32), r.Uint32N(256), r.Uint32N(32), r.Uint32N(8)))
+	case UUID:
+		n.Type, n.Index = fmt.Sprintf("%s-%08x-%04x", []string{"GPU", "MIG"}[r.IntN(2)], r.Uint32(), r.Uint32N(1<<16)), NoIndex
+	case Vendor:
+		vendors := device.Vendors()
+		if t == CargoFeature {
+			vendors = vendors[:2]
+		}
+		n.Type, n.Index = string(vendors[r.IntN(len(vendors))]), NoIndex
+	default:
+		n.Type = t.Name
+	}
+	return n
+}
+
+func TestEveryNotationRoundTrips(t *testing.T) {
+	r := rand.New(rand.NewPCG(1, 2))
+	for _, notation := range All {
+		for range 500 {
+			want := randomName(r, notation)
+			text := want.String()
+			want.Notation = notation.Base()
+			for _, typed := range []string{text, strings.ToUpper(text), strings.ToLower(text), "\ufeff '" + text + "'\r"} {
+				if notation == TrainStation && typed == strings.ToUpper(text) {
+					continue // NULL is not JSON
+				}
+				if got, err := Parse(typed, notation); got != want || err != nil {
+					t.Fatalf("%s: Parse(%q) = %v, %v; want %v", notation.Name, typed, got, err, want)
+				}
+			}
+		}
+	}
+}
+
+func TestDetection(t *testing.T) {
+	for input, want := range map[string]string{
+		"device(type='cuda', index=1)": "torch cuda:1", `{"type":"cuda","index":1}`: "torch cuda:1", "Xpu(2)": "torch xpu:2",
+		"Device { device_type: Cuda, index: 0 }": "torch cuda:0", "CUDA": "torch cuda", "Meta": "torch meta",
+		"CUDA:1": "dlpack 2:1", "ROCM:1": "dlpack 10:1", "rocm:1": "dlpack 10:1", "kDLCUDA": "dlpack 2:0", "cuda_host": "dlpack 3:0",
+		"(<DLDeviceType.kDLCUDA: 2>, 1)": "dlpack 2:1", "DLDevice { device_type: kDLTrn, device_id: 2147483647 }": "dlpack 18:2147483647",
+		"device(type='rocm', index=0)": "dlpack 10:0", "(1, 5)": "dlpack 1:0", "(14, 3)": "dlpack 14:3",
+		"WgpuDevice::DiscreteGpu(1)": "wgpu DiscreteGpu(1)", "DefaultDevice": "wgpu BestAvailable", "Cpu": "wgpu Cpu", "virtual:0": "wgpu VirtualGpu(0)",
+		"c1:00.0": "pci 0000:c1:00.0", "pci-0000_c1_00_0": "pci 0000:c1:00.0", "PCI:193@2:0:0": "pci 0002:c1:00.0", "10000:01:00.0": "pci 10000:01:00.0",
+		"gpu-3F6C": "uuid GPU-3f6c", "NVML:1": "nvml nvml:1", "vulkan:1": "vulkan vulkan:1", "NVIDIA": "vendor nvidia",
+	} {
+		n, err := Parse(input, nil)
+		if err != nil {
+			t.Errorf("Parse(%q): %v", input, err)
+		} else if got := n.Notation.Name + " " + n.String(); got != want {
+			t.Errorf("Parse(%q) = %s, want %s", input, got, want)
+		}
+	}
+	for _, input := range []string{"cuda:01", "(2, 2147483648)", "(<DLDeviceType.kDLCUDA: 10>, 0)", "DiscreteGpu", "10de:2684", "01:20.0", strings.Repeat(" ", MaxLength) + "cpu"} {
+		if n, err := Parse(input, nil); err == nil {
+			t.Errorf("Parse(%.40q) = %v, want an error", input, n)
+		}
+	}
+}
+
+func TestTorchAndDLPackRoundTrip(t *testing.T) {
+	for _, vendor := range []device.Vendor{device.NVIDIA, device.AMD} {
+		translator := Translator{Vendor: vendor}
+		for _, typ := range []string{"cuda", "xpu", "mps", "opencl", "maia", "privateuseone"} {
+			for index := range int64(128) {
+				want := Name{Notation: Torch, Type: typ, Index: index}
+				there, _ := translator.Translate(want, DLPack)
+				if got, err := translator.Translate(there, Torch); got != want || err != nil {
+					t.Fatalf("%v went to %v and came back as %v, %v", want, there, got, err)
+				}
+			}
+		}
+	}
+}
+
+func TestCommonSpellingsDoNotAllocate(t *testing.T) {
+	translator, buf := Translator{Vendor: device.NVIDIA}, make([]byte, 0, 64)
+	for _, input := range []string{"cuda:1", "cpu", "(2, 1)", "Cuda(3)", "device(type='cuda', index=1)", "kDLCUDA:1"} {
+		if allocs := testing.AllocsPerRun(20, func() {
+			n, _ := Parse(input, nil)
+			out, _ := translator.Translate(n, DLPack)
+			buf = out.AppendTo(buf[:0])
+		}); allocs > 0 {
+			t.Errorf("%s: %v allocations", input, allocs)
+		}
+	}
+}
+
+func FuzzParse(f *testing.F) {
+	for _, seed := range []string{"cuda:1", "(2, 1)", "Existing(Id(7))", "PCI:193@0:0:0", "GPU-3f", `{"type":{"variant":"Cpu"},"index":0}`, "cdua:-1", "0,1", "\x1b[2J"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		n, err := Parse(input, nil)
+		if err != nil {
+			if message := err.Error() + err.(*ParseError).Hint(); len(message) > 1000 || message != device.Printable(message) {
+				t.Fatalf("unsafe message %q", message)
+			}
+			return
+		}
+		if again, err := Parse(n.String(), n.Notation); err != nil || again.String() != n.String() {
+			t.Fatalf("%q is written %q, which reads as %v, %v", input, n, again, err)
+		}
+		translator := Translator{Resolve: Never, Look: func(device.Need) (*device.Inventory, error) { return &device.Inventory{}, nil }}
+		for _, to := range All {
+			if out, err := translator.Translate(n, to); err == nil {
+				if _, err := Parse(out.String(), to); err != nil {
+					t.Fatalf("%q in %s is %q: %v", input, to.Name, out, err)
+				}
+			}
+		}
+	})
+}

@@ -1,0 +1,88 @@
+package render
+
+import (
+	"encoding/csv"
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/charmbracelet/x/ansi"
+	"github.com/go-json-experiment/json"
+	"gopkg.in/yaml.v3"
+
+	"devctl/internal/device"
+	"devctl/internal/numbering"
+)
+
+func listing(o Output, name string) string {
+	var b strings.Builder
+	o.Writer = &b
+	d := device.Device{
+		ID: "0000:01:00.0", Vendor: device.NVIDIA, Name: name, Kind: device.Integrated, State: device.Unusable, PCI: device.NewPCIAddr(0, 1, 0, 0),
+		Memory: device.Memory{Total: new(uint64(80 << 30)), Free: new(uint64(12345 << 20))},
+		Names:  device.Names{Torch: new("cuda:10"), DLPack: new("2:10"), Wgpu: new("IntegratedGpu(0)")},
+	}
+	finding := device.Finding{Code: "lost", Severity: device.Error, Message: name, Fix: strings.Repeat("word ", 40) + "end"}
+	o.List(List{Hosts: slices.Values([]*device.Inventory{{Host: name, Devices: []device.Device{d}, Findings: []device.Finding{finding}}})})
+	return b.String()
+}
+
+func TestTheTableFitsTheTerminal(t *testing.T) {
+	for width := 30; width <= 160; width++ {
+		text := listing(Output{Format: Table, Width: width, Color: true}, "图形 Radeon RX 7900 XT/7900 XTX")
+		for line := range strings.Lines(text) {
+			if ansi.StringWidth(line) > width {
+				t.Fatalf("at %d columns: %q", width, line)
+			}
+		}
+		if !strings.Contains(text, "\x1b[36mcuda:10") || !strings.Contains(text, "unusable") || width >= 80 && !strings.Contains(text, "IntegratedGpu(0)") {
+			t.Fatalf("at %d columns:\n%s", width, text)
+		}
+	}
+}
+
+const hostile = "=cmd|'/c' \"x\"\\\n\r\x1b[2J\u009b31m\u202e\x7f$(id)`id`,yes: #"
+
+func TestOutsideTextStaysText(t *testing.T) {
+	for _, format := range []Format{Table, JSON, JSONL, YAML, CSV, Prom} {
+		text := listing(Output{Format: format}, hostile)
+		if strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && device.Unsafe(r) }) {
+			t.Errorf("%s: %q", format, text)
+		}
+		var back struct {
+			Host string `json:"host" yaml:"host"`
+		}
+		switch format {
+		case JSON, JSONL:
+			if err := json.Unmarshal([]byte(text), &back); err != nil || back.Host != hostile {
+				t.Errorf("%s: %q, %v", format, back.Host, err)
+			}
+		case YAML:
+			if err := yaml.Unmarshal([]byte(text), &back); err != nil || back.Host != hostile {
+				t.Errorf("YAML: %q, %v", back.Host, err)
+			}
+		case CSV:
+			if rows, err := csv.NewReader(strings.NewReader(text)).ReadAll(); err != nil || len(rows) != 2 || rows[1][0] != "'"+device.Printable(hostile) {
+				t.Errorf("CSV: %q, %v", rows, err)
+			}
+		case Prom:
+			if !strings.Contains(text, `name="=cmd|'/c' \"x\"\\  `) {
+				t.Errorf("metrics: %q", text)
+			}
+		}
+	}
+}
+
+func TestExportLinesStayText(t *testing.T) {
+	var b strings.Builder
+	Output{Writer: &b}.Env(Shells["sh"], []numbering.Setting{{Name: "A", Value: hostile}})
+	if _, err := exec.LookPath("sh"); err != nil {
+		t.Skip("this system has no sh")
+	}
+	shell := exec.Command("sh")
+	shell.Stdin = strings.NewReader(b.String() + `printf %s "$A"`)
+	if got, err := shell.Output(); string(got) != device.Printable(hostile) || err != nil {
+		t.Fatalf("got %q, %v", got, err)
+	}
+}

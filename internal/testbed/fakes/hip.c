@@ -1,0 +1,18 @@
+/* A fake HIP: the spec's order, filtered by HIP_VISIBLE_DEVICES. It takes only integers and strings, so it needs no header. */
+#define LIBRARY "hip"
+#include "scenario.h"
+
+static line *visible[MAX];
+
+int hipGetDeviceCount(int *count) {
+  INJECT(&host);
+  line *all[MAX];
+  const char *mask = getenv("HIP_VISIBLE_DEVICES");
+  *count = 0;
+  for (int i = 0, n = gpus_of(0x1002, all); i < n; i++)
+    if (!mask || (*mask != '-' && strchr(mask, '0' + i))) visible[(*count)++] = all[i];
+  return *count ? 0 : 100;
+}
+int hipDeviceGetName(char *s, int n, int d) { snprintf(s, n, "%s", text(visible[d], "name")); return 0; }
+int hipDeviceGetPCIBusId(char *s, int n, int d) { snprintf(s, n, "%s", text(visible[d], "pci")); return 0; }
+int hipDeviceTotalMem(size_t *bytes, int d) { *bytes = mib(visible[d], "mem"); return 0; }

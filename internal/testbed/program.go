@@ -1,0 +1,38 @@
+package testbed
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+)
+
+// Repository returns the path of a file in the source tree.
+func Repository(path string) string {
+	_, self, _, _ := runtime.Caller(0)
+	return filepath.Join(filepath.Dir(self), "..", "..", path)
+}
+
+// BuildProgram builds devctl into dir as users do, and returns its path.
+func BuildProgram(dir string, flags ...string) (string, error) {
+	cmd := exec.Command("go", append(append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...), "./cmd/devctl")...)
+	cmd.Dir, cmd.Env = Repository("."), append(os.Environ(), "CGO_ENABLED=0")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("building devctl: %w\n%s", err, out)
+	}
+	return exec.LookPath(filepath.Join(dir, "devctl"))
+}
+
+// Strict reports whether a test that lacks a tool must fail instead of being skipped.
+func Strict() bool { return os.Getenv("DEVCTL_TEST_STRICT") != "" }
+
+// Lacking skips a test that cannot run on this computer.
+func Lacking(t testing.TB, what string) {
+	t.Helper()
+	if Strict() {
+		t.Fatal("this test needs " + what)
+	}
+	t.Skip("needs " + what)
+}

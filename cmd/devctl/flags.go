@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"github.com/docker/go-units"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
@@ -131,12 +131,16 @@ func parseTimeout(s string) (time.Duration, error) {
 	return d, err
 }
 
-// parseSize wants a unit: a bare 20 could be bytes, MiB or GiB. A comma could be a decimal point.
+// parseSize wants a unit: a bare 20 could be bytes, MiB or GiB.
 func parseSize(s string) (uint64, error) {
 	s = strings.TrimSpace(s)
-	n, err := humanize.ParseBytes(s)
-	if err != nil || n > 0 && strings.Trim(s, "0123456789.") == "" || strings.Contains(s, ",") {
+	parse := units.RAMInBytes // 20G and 20GiB, as in Slurm and Docker
+	if lower := strings.ToLower(s); strings.HasSuffix(lower, "b") && !strings.HasSuffix(lower, "ib") {
+		parse = units.FromHumanSize
+	}
+	n, err := parse(strings.TrimSuffix(s, "i"))
+	if err != nil || n < 0 || n > 0 && strings.Trim(s, "0123456789.") == "" {
 		return 0, hint.Errorf("write it with a unit, as in 20GiB, 1.5GiB or 500MiB", "not a size")
 	}
-	return n, nil
+	return uint64(n), nil
 }

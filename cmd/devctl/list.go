@@ -65,17 +65,24 @@ func (o *listOptions) run(names []string) error {
 	defer func() { _, _ = notes.WriteTo(os.Stderr) }()
 	list := render.List{Fields: o.fields, All: o.all || len(names) > 0 || slices.Contains(o.kinds, device.Display), Owner: o.vendor, Notes: &notes}
 	return o.emit(func(out render.Output) error {
-		if len(names) > 0 {
+		switch {
+		case len(names) > 0:
 			return o.named(out, list, names, need)
+		case o.file != "":
+			return o.recorded(out, list)
 		}
-		return o.everything(out, list, need)
+		return o.hosts(need, func(h inventory.Host) bool {
+			list.Hosts = slices.Values([]*device.Inventory{only(h.Inventory, o.matches)})
+			out.List(list)
+			return true
+		})
 	})
 }
 
-// everything streams hosts through, after a look at whether there is a second.
-func (o *listOptions) everything(out render.Output, list render.List, need device.Need) (err error) {
+// recorded streams hosts through, after a look at whether there is a second.
+func (o *listOptions) recorded(out render.Output, list render.List) (err error) {
 	next, stop := iter.Pull(func(yield func(*device.Inventory) bool) {
-		err = o.hosts(need, func(h inventory.Host) bool {
+		err = o.hosts(0, func(h inventory.Host) bool {
 			if h.Inventory == nil {
 				say(h.Name + " is left out: " + h.Problem.Error())
 				return true
@@ -86,7 +93,7 @@ func (o *listOptions) everything(out render.Output, list render.List, need devic
 	defer stop()
 	first, found := next()
 	second, many := next()
-	if !found || err != nil && !o.interrupted {
+	if !found || err != nil {
 		return err
 	}
 	list.Many, list.Hosts = many, func(yield func(*device.Inventory) bool) {

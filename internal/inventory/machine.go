@@ -5,6 +5,7 @@ package inventory
 import (
 	"os"
 	"slices"
+	"sync"
 
 	"devctl/internal/device"
 	"devctl/internal/health"
@@ -23,7 +24,7 @@ type Machine struct {
 	inv     *device.Inventory
 	files   sysfs.Machine
 	goos    string
-	torch   *device.Torch
+	torch   func() *device.Torch
 	reports map[device.Runtime]source.Report
 }
 
@@ -37,6 +38,10 @@ func (m *Machine) Load(need device.Need) (_ *device.Inventory, err error) {
 	}
 	if m.Probes.all {
 		need |= device.NeedRow | device.NeedDetail
+	}
+	if m.torch == nil && m.Root == "" {
+		m.torch = sync.OnceValue(torch.Installed)
+		go m.torch() // beside the scan
 	}
 	rescan := m.inv == nil || (need &^ m.Need).Any(fileNeeds)
 	if m.Need |= need; rescan {
@@ -65,10 +70,9 @@ func (m *Machine) Load(need device.Need) (_ *device.Inventory, err error) {
 			m.reports[report.Probe.Name] = report
 		}
 	}
-	if m.Root == "" && m.torch == nil && m.inv.Has(func(d *device.Device) bool { return d.Kind.IsGPU() }) {
-		m.torch = torch.Installed()
+	if m.torch != nil {
+		m.inv.Torch = m.torch()
 	}
-	m.inv.Torch = m.torch
 	health.Explain(m.inv, numbering.Apply(m.inv))
 	return m.inv, nil
 }

@@ -3,6 +3,7 @@ package probe
 
 import (
 	"context"
+	"math"
 	"runtime"
 	"strings"
 	"sync"
@@ -67,7 +68,8 @@ func Ask(runtimes []device.Runtime, need device.Need, timeout time.Duration, slo
 	}
 	done := make(chan struct{})
 	go func() { wg.Wait(); close(done) }()
-	slow.Wait(ctx, done, func() string {
+	const never = math.MaxInt64 // each worker has its own deadline
+	slow.Wait(done, never, func() string {
 		mu.Lock()
 		defer mu.Unlock()
 		var waiting []string

@@ -60,11 +60,11 @@ func format[T any](v *T, write func(T) string) string {
 func (r *Records) Append(b []byte, values ...any) []byte {
 	switch r.Format {
 	case JSON:
-		return r.appendObject(b, values)
+		return append(r.appendPairs(append(b, `{"`...), values, `":`, `,"`), '}')
 	case JSONL:
-		return append(r.appendObject(b, values), '\n')
-	case YAML:
-		return append(b, toYAML(append(r.appendObject([]byte("["), values), ']'))...)
+		return append(r.appendPairs(append(b, `{"`...), values, `":`, `,"`), "}\n"...)
+	case YAML: // in which a JSON value stands as it is
+		return append(r.appendPairs(append(b, "- "...), values, ": ", "\n  "), '\n')
 	}
 	r.cells = r.cells[:0]
 	for _, v := range values {
@@ -73,10 +73,10 @@ func (r *Records) Append(b []byte, values ...any) []byte {
 	return r.appendCells(b, r.cells)
 }
 
-func (r *Records) appendObject(b []byte, values []any) []byte {
+func (r *Records) appendPairs(b []byte, values []any, afterKey, between string) []byte {
 	start := len(b)
 	for i, v := range values {
-		b = append(append(append(b, "{,"[min(i, 1)], '"'), r.Keys[i]...), '"', ':')
+		b = append(append(append(b, flag(i > 0, between)...), r.Keys[i]...), afterKey...)
 		switch s := text(v); v.(type) {
 		case *device.Device:
 			b = append(b, toJSON(v, compact)...)
@@ -90,7 +90,7 @@ func (r *Records) appendObject(b []byte, values []any) []byte {
 			b = append(b, flag(s == "", "null")+s...)
 		}
 	}
-	return append(append(b[:start], escapeUnsafe(b[start:])...), '}')
+	return append(b[:start], escapeUnsafe(b[start:])...)
 }
 
 func (r *Records) appendCells(b []byte, cells []string) []byte {
@@ -121,10 +121,12 @@ func (r *Records) Put(record []byte) {
 	if !r.started {
 		r.begin()
 	} else if r.Format == JSON {
-		r.print(",\n  ")
+		_, _ = r.Write(nextElement)
 	}
 	_, _ = r.Write(record)
 }
+
+var nextElement = []byte(",\n  ")
 
 func (r *Records) begin() {
 	r.started = true

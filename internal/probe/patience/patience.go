@@ -2,7 +2,6 @@
 package patience
 
 import (
-	"context"
 	"time"
 )
 
@@ -13,26 +12,23 @@ const Limit = 300 * time.Millisecond
 // up by closing interrupt, and over is called when it has ended either way.
 type Announcer func(what string) (interrupt <-chan struct{}, over func())
 
-// Wait returns when done is closed, ctx ends or the user gives up. A nil
-// Announcer waits in silence.
-func (announce Announcer) Wait(ctx context.Context, done <-chan struct{}, what func() string) {
+// Wait returns when done is closed, the timeout has passed or the user gives
+// up. A nil Announcer waits in silence.
+func (announce Announcer) Wait(done <-chan struct{}, timeout time.Duration, what func() string) {
+	select {
+	case <-done:
+		return
+	case <-time.After(min(timeout, Limit)):
+	}
 	var interrupt <-chan struct{}
-	long := time.NewTimer(Limit)
-	defer long.Stop()
-	for {
-		select {
-		case <-long.C:
-			if announce != nil {
-				var over func()
-				interrupt, over = announce(what())
-				defer over()
-			}
-		case <-done:
-			return
-		case <-ctx.Done():
-			return
-		case <-interrupt:
-			return
-		}
+	if announce != nil && timeout > Limit {
+		var over func()
+		interrupt, over = announce(what())
+		defer over()
+	}
+	select {
+	case <-done:
+	case <-time.After(timeout - Limit):
+	case <-interrupt:
 	}
 }

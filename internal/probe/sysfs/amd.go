@@ -136,8 +136,10 @@ func (s *scan) describeAMD(c *card) {
 // ID covers several products, which only the revision tells apart.
 func (s *scan) marketingName(c *card) string {
 	revision, ok := hex(c.dir.read("revision"))
-	list, _ := s.root.readInto(make([]byte, 64<<10), "usr/share/libdrm/amdgpu.ids", unix.O_NONBLOCK)
-	_, rest, _ := bytes.Cut(list, fmt.Appendf(nil, "\n%04X,\t%02X,\t", c.deviceID, revision))
+	s.amdNames.Do(func() {
+		s.amdNames.text, _ = s.root.readInto(make([]byte, 64<<10), "usr/share/libdrm/amdgpu.ids", unix.O_NONBLOCK)
+	})
+	_, rest, _ := bytes.Cut(s.amdNames.text, fmt.Appendf(nil, "\n%04X,\t%02X,\t", c.deviceID, revision))
 	if name, _, _ := bytes.Cut(rest, []byte("\n")); ok && string(name) != "AMD Radeon Graphics" {
 		return string(name)
 	}

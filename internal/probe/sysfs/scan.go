@@ -4,7 +4,6 @@ package sysfs
 
 import (
 	"cmp"
-	"context"
 	"errors"
 	"os"
 	"slices"
@@ -27,6 +26,10 @@ type scan struct {
 	ram       device.Memory
 	kfd       topology
 	nvidia    nvidiaDriver
+	amdNames  struct {
+		sync.Once
+		text []byte
+	}
 }
 
 // card is a GPU while it is being read.
@@ -109,33 +112,31 @@ func (s *scan) cpu() device.Device {
 // block for ever. Such a read cannot be cancelled, so each card is read in a
 // goroutine that hands over a copy after each step, and can be abandoned.
 func (s *scan) askDrivers(cards []*card) {
+	if len(cards) == 0 {
+		return
+	}
 	var mu sync.Mutex
 	known := make([]device.Device, len(cards))
 	finished := make([]bool, len(cards))
-	var wg sync.WaitGroup
+	done := make(chan struct{})
 	for i, c := range cards {
-		known[i] = c.Clone()
-		wg.Go(func() {
-			defer c.dir.close()
+		known[i] = c.Device
+		go func() {
 			for _, step := range [...]func(*card){s.askNVIDIA, s.askAMD, s.askBus, s.askSensors} {
 				step(c)
 				mu.Lock()
 				known[i] = c.Device
 				mu.Unlock()
 			}
+			c.dir.close()
 			mu.Lock()
-			finished[i] = true
-			mu.Unlock()
-		})
+			defer mu.Unlock()
+			if finished[i] = true; !slices.Contains(finished, false) {
+				close(done)
+			}
+		}()
 	}
-	if len(cards) == 0 {
-		return
-	}
-	done := make(chan struct{})
-	go func() { wg.Wait(); close(done) }()
-	ctx, cancel := context.WithTimeout(context.Background(), cmp.Or(s.Timeout, time.Minute))
-	defer cancel()
-	s.Slow.Wait(ctx, done, func() string { return "the kernel's GPU drivers" })
+	s.Slow.Wait(done, cmp.Or(s.Timeout, time.Minute), func() string { return "the kernel's GPU drivers" })
 
 	mu.Lock()
 	defer mu.Unlock()

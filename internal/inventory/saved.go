@@ -178,6 +178,3 @@ func (p *piece) hostOf(inv *device.Inventory) string {
 	}
 	return p.host()
 }
-
-// isTask recognises srun's labels, which are task numbers.
-func isTask(label string) bool { return strings.Trim(label, "0123456789") == "" }

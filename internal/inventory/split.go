@@ -3,7 +3,6 @@ package inventory
 import (
 	"bufio"
 	"bytes"
-	"cmp"
 	"errors"
 	"io"
 	"maps"
@@ -16,11 +15,14 @@ import (
 
 // piece is one document or one stray line.
 type piece struct {
-	label string
-	line  int
-	text  []byte
-	yaml  bool
-	depth int // of the brackets that are still open
+	label      string
+	line       int
+	text       []byte
+	yaml       bool
+	fragmented bool // its lines are parts of one line
+
+	depth           int // of the brackets that are still open
+	quoted, escaped bool
 
 	inventories []*device.Inventory
 	err         error
@@ -44,7 +46,9 @@ func split(r io.Reader, emit func(piece) bool) error {
 	in.Buffer(make([]byte, 64<<10), MaxSize+1024)
 	for !s.stopped && in.Scan() {
 		s.line++
-		s.take(bytes.TrimPrefix(bytes.TrimRight(in.Bytes(), " \t\r\x00\x1a"), []byte("\ufeff")))
+		if !s.takeFragment(in.Bytes()) {
+			s.take(bytes.TrimPrefix(bytes.TrimRight(in.Bytes(), " \t\r\x00\x1a"), []byte("\ufeff")))
+		}
 		if s.held > MaxSize {
 			return tooLarge()
 		} else if s.wasted > MaxSize {
@@ -81,6 +85,34 @@ func (s *splitter) close(p *piece) {
 // lineCost is the least that a useless line counts against the limit.
 const lineCost = 64
 
+const lineStart = `{"schema":`
+
+// takeFragment rejoins a line that srun has cut: it labels every 1024 bytes as a line of their own.
+func (s *splitter) takeFragment(line []byte) bool {
+	label, text := cutLabel(line)
+	if label == "" || !isTask(label) {
+		return false
+	}
+	p := s.open[label]
+	if bytes.HasPrefix(text, []byte(lineStart)) {
+		if p != nil {
+			s.close(p)
+		}
+		p = s.begin(label, false)
+		p.fragmented = true
+	}
+	if p == nil || !p.fragmented {
+		return false
+	}
+	if p.text, s.held = append(p.text, text...), s.held+len(text); len(text) == 0 {
+		s.wasted += lineCost
+	}
+	if p.closedBy(text) && !p.quoted {
+		s.close(p)
+	}
+	return true
+}
+
 func (s *splitter) take(line []byte) {
 	label, text := cutLabel(line)
 	if s.takeYAML("", line) || label != "" && s.takeYAML(label, text) {
@@ -102,7 +134,7 @@ func (s *splitter) take(line []byte) {
 	case trimmed[0] == '{' || trimmed[0] == '[':
 		p = s.begin(label, false)
 		// The common case, one host's line, needs no counting of brackets.
-		whole := s.line > 1 && trimmed[len(trimmed)-1] == '}' || label != "" && bytes.HasPrefix(trimmed, []byte(`{"schema":`))
+		whole := s.line > 1 && trimmed[len(trimmed)-1] == '}' || label != "" && bytes.HasPrefix(trimmed, []byte(lineStart))
 		if s.extend(p, trimmed); whole || p.closedBy(trimmed) {
 			s.close(p)
 		}
@@ -122,21 +154,20 @@ func (p *piece) continuesWith(text []byte) bool {
 
 // closedBy counts a line's brackets. A line that ends inside a string also ends the piece.
 func (p *piece) closedBy(text []byte) bool {
-	quoted := false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\\':
-			i++
+	for _, c := range text {
+		switch {
+		case p.escaped || c == '\\':
+			p.escaped = !p.escaped
 		case c == '"':
-			quoted = !quoted
-		case quoted:
+			p.quoted = !p.quoted
+		case p.quoted:
 		case c == '{' || c == '[':
 			p.depth++
 		case c == '}' || c == ']':
 			p.depth--
 		}
 	}
-	return quoted || p.depth <= 0
+	return p.quoted || p.depth <= 0
 }
 
 var topKeys = []string{"schema", "host", "os", "devices", "probes", "findings", "masks", "torch"}
@@ -160,45 +191,4 @@ func (s *splitter) takeYAML(label string, line []byte) bool {
 		s.extend(p, line)
 	}
 	return divider || p != nil && p.yaml
-}
-
-// programs begin their own complaints as a label would.
-var programs = []string{"ssh", "bash", "sh", "zsh", "sudo", "env", "devctl", "hint", "warning", "error", "slurmstepd"}
-
-// cutLabel removes the "host: " of clush and pdsh, or the " 3: " of srun.
-func cutLabel(line []byte) (label string, text []byte) {
-	head, text, found := bytes.Cut(line[:min(len(line), 300)], []byte(":"))
-	name := string(bytes.TrimLeft(head, " "))
-	if !found || name == "" || len(text) > 0 && text[0] != ' ' && text[0] != '\t' || strings.ContainsAny(name, "\"{}[] \t") ||
-		slices.Contains(programs, strings.ToLower(name)) {
-		return "", line
-	}
-	return name, line[min(len(line), len(head)+2):]
-}
-
-// takeStray finds out which host a complaint is about.
-func (s *splitter) takeStray(label, text string) {
-	switch tool, _, _ := strings.Cut(label, "@"); {
-	case strings.Trim(text, "-") == "":
-		s.rules++
-		return
-	case s.rules%2 == 1 && label == "":
-		s.banner, _, _ = strings.Cut(text, " ")
-		return
-	case tool == "srun" && !strings.HasPrefix(text, "error: "): // progress, such as "job 7 queued"
-		return
-	case tool == "clush" || tool == "pdsh" || tool == "srun": // "clush: gpu3: exited with exit code 255"
-		host, rest, found := strings.Cut(strings.TrimPrefix(text, "error: "), ": ")
-		if label = ""; found {
-			label, _, _ = strings.Cut(host, " (")
-			text = rest
-		}
-	case label == "":
-		for _, lead := range [...]string{"connect to host ", "resolve hostname "} {
-			if _, rest, found := strings.Cut(text, lead); found {
-				label, _, _ = strings.Cut(strings.ReplaceAll(rest, ":", " "), " ")
-			}
-		}
-	}
-	s.stopped = s.stopped || !s.emit(piece{label: cmp.Or(label, s.banner), line: s.line, err: stray(device.Brief(text, 120))})
 }

@@ -1,0 +1,21 @@
+version: "2"
+linters:
+  default: standard
+  enable: [depguard, errorlint, nilerr, revive, unconvert, unparam, wastedassign]
+  settings:
+    depguard:
+      rules:
+        vocabulary:
+          files: ["**/internal/device/*.go"]
+          deny:
+            - {pkg: devctl, desc: the vocabulary imports no sibling}
+        pure:
+          files: ["**/internal/notation/*.go", "**/internal/numbering/*.go", "**/internal/health/*.go", "**/internal/pick/*.go"]
+          deny:
+            - {pkg: os, desc: this package does no I/O}
+            - {pkg: devctl/internal/probe, desc: data flows one way}
+            - {pkg: devctl/internal/inventory, desc: data flows one way}
+            - {pkg: devctl/internal/render, desc: data flows one way}
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,57 @@
+export CGO_ENABLED = 0
+# The folder of captured machines and recorded cases, which is not in the repository.
+SHARED ?= ../shared
+FUZZTIME ?= 10s
+TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
+TAGS = conformance,integration,man
+
+.PHONY: build install test lint conformance integration fuzz bench hardware-check manuals snapshot clean
+
+build:
+	go build -trimpath -o bin/ ./cmd/devctl
+
+install:
+	go install -trimpath ./cmd/devctl
+
+# Most tests run a build of devctl, which Go's test cache does not see.
+test:
+	go test -count=1 $(TESTFLAGS) ./...
+
+lint:
+	@test -z "$$(gofmt -l cmd internal)" || { gofmt -d cmd internal; exit 1; }
+	go mod tidy -diff
+	set -e; for t in $(TARGETS); do GOOS=$${t%/*} GOARCH=$${t#*/} go vet ./...; done
+	go vet -tags static ./...
+	go vet -tags $(TAGS) ./...
+	golangci-lint run --build-tags $(TAGS)
+	set -e; for os in darwin windows; do GOOS=$$os golangci-lint run; done
+	shellcheck .ci/* scripts/bench scripts/on-machine internal/testbed/fakes/build examples/slurm-healthcheck
+	actionlint
+
+conformance:
+	SHARED=$(abspath $(SHARED)) go test -count=1 $(TESTFLAGS) -tags conformance ./internal/conformance
+
+integration: snapshot
+	go test -count=1 $(TESTFLAGS) -tags integration -run Integration ./cmd/devctl
+
+fuzz:
+	set -e; for dir in $$(grep -rl '^func Fuzz' internal | xargs -n 1 dirname); do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$dir; done
+
+bench:
+	SHARED=$(abspath $(SHARED)) scripts/bench $(SECTIONS)
+
+hardware-check: build
+	python3 scripts/hardware-check bin/devctl
+
+manuals:
+	mkdir -p build/man build/completions
+	go build -tags man -o build/devctl ./cmd/devctl
+	build/devctl man build/man
+	gzip -9nf build/man/*.1
+	set -e; for shell in bash zsh fish powershell; do build/devctl completion $$shell >build/completions/devctl.$$shell; done
+
+snapshot:
+	goreleaser release --config goreleaser.yaml --snapshot --clean
+
+clean:
+	rm -rf bin build dist

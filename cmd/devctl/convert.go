@@ -94,7 +94,7 @@ func (o *convertOptions) every(b []byte, input string, args []string) ([]byte, e
 	var missing error
 	if o.translator.Resolve != notation.Never {
 		if _, d, missing = o.translator.Find(n, 0); d != nil && d.Kind.IsGPU() {
-			_, _ = o.look(device.NeedCompute | device.NeedWgpu | device.NeedVulkan | device.NeedOpenCL) // all at once
+			_, _ = o.look(device.NeedUUID | device.NeedCompute | device.NeedWgpu | device.NeedVulkan | device.NeedOpenCL) // all at once
 		}
 	}
 	if o.interrupted || missing != nil && o.translator.Resolve == notation.Always {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -47,6 +48,8 @@ func (o *nameOptions) prepare(cmd *cobra.Command, args []string) error {
 	switch {
 	case fromStdin(args) && o.file == "-":
 		return usagef("standard input cannot hold both the inventory and the names; give the names as arguments")
+	case o.translator.Resolve == notation.Always && (slices.Contains(args, "never") || slices.Contains(args, "always") || slices.Contains(args, "auto")):
+		return usagef("the mode of --resolve needs an equals sign, as in --resolve=never")
 	case len(args) == 0 && isTerminal(os.Stdin):
 		fmt.Fprint(os.Stderr, cmd.UsageString())
 		return exit(exitUsage)

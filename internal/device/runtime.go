@@ -132,10 +132,11 @@ type Need uint16
 
 // The needs.
 const (
-	NeedIdentity  Need = 1 << iota // every GPU and partition, with its UUID
-	NeedCompute                    // CUDA, HIP and Level Zero numbers
-	NeedWgpuShown                  // wgpu names; a derivation will do
-	NeedWgpu                       // wgpu names to act on
+	NeedIdentity Need = 1 << iota // every GPU and partition
+	NeedUUID
+	NeedCompute   // CUDA, HIP and Level Zero numbers
+	NeedWgpuShown // wgpu names; a derivation will do
+	NeedWgpu      // wgpu names to act on
 	NeedVulkan
 	NeedOpenCL
 	NeedMemory
@@ -146,7 +147,7 @@ const (
 	NeedAwake  // sleepers may be woken
 
 	// NeedRow is what one row of the device table shows.
-	NeedRow = NeedIdentity | NeedCompute | NeedWgpuShown | NeedMemory | NeedHealth
+	NeedRow = NeedIdentity | NeedUUID | NeedCompute | NeedWgpuShown | NeedMemory | NeedHealth
 )
 
 // Any reports whether n has at least one of the needs in m.

@@ -87,7 +87,8 @@ func (m situation) wants(r device.Runtime) bool {
 		return m.inv.OS == "windows" && m.has(r) && numbers
 	case device.LevelZero:
 		wsl := m.inv.Has(func(d *device.Device) bool { return d.Vendor == device.Microsoft && d.Kind == device.Virtual })
-		return m.has(r) || wsl && m.inv.Probe(device.NVML).Status != device.Skipped
+		return m.has(r) && (m.need.Any(device.NeedMemory|device.NeedUUID|device.NeedProof) || numbers && !numbering.LevelZeroDerivable(m.inv)) ||
+			wsl && m.inv.Probe(device.NVML).Status != device.Skipped
 	case device.Vulkan:
 		names := m.need.Any(device.NeedWgpu|device.NeedWgpuShown) && m.inv.WgpuRuntime() == r
 		return m.need.Any(device.NeedVulkan) || names && numbering.WgpuNeedsVulkan(m.inv, m.need.Any(device.NeedWgpu))

@@ -36,6 +36,7 @@ type splitter struct {
 	open    map[string]*piece
 	held    int    // bytes in open pieces
 	wasted  int    // what other lines have cost since the last document
+	torn    []byte // the start of a line that another has interrupted
 	banner  string // the hosts that clush -b names between two rules
 	rules   int
 }
@@ -47,9 +48,9 @@ func split(r io.Reader, emit func(piece) bool) error {
 	for !s.stopped && in.Scan() {
 		s.line++
 		if !s.takeFragment(in.Bytes()) {
-			s.take(bytes.TrimPrefix(bytes.TrimRight(in.Bytes(), " \t\r\x00\x1a"), []byte("\ufeff")))
+			s.takeTorn(in.Bytes())
 		}
-		if s.held > MaxSize {
+		if s.held+len(s.torn) > MaxSize {
 			return tooLarge()
 		} else if s.wasted > MaxSize {
 			return hint.Errorf(saveOne, "line %d ends a long run of text that is no inventory", s.line)
@@ -58,6 +59,7 @@ func split(r io.Reader, emit func(piece) bool) error {
 	if errors.Is(in.Err(), bufio.ErrTooLong) {
 		return tooLarge()
 	}
+	s.take(s.torn)
 	for _, p := range slices.SortedFunc(maps.Values(s.open), func(a, b *piece) int { return a.line - b.line }) {
 		s.close(p)
 	}
@@ -85,35 +87,8 @@ func (s *splitter) close(p *piece) {
 // lineCost is the least that a useless line counts against the limit.
 const lineCost = 64
 
-const lineStart = `{"schema":`
-
-// takeFragment rejoins a line that srun has cut: it labels every 1024 bytes as a line of their own.
-func (s *splitter) takeFragment(line []byte) bool {
-	label, text := cutLabel(line)
-	if label == "" || !isTask(label) {
-		return false
-	}
-	p := s.open[label]
-	if bytes.HasPrefix(text, []byte(lineStart)) {
-		if p != nil {
-			s.close(p)
-		}
-		p = s.begin(label, false)
-		p.fragmented = true
-	}
-	if p == nil || !p.fragmented {
-		return false
-	}
-	if p.text, s.held = append(p.text, text...), s.held+len(text); len(text) == 0 {
-		s.wasted += lineCost
-	}
-	if p.closedBy(text) && !p.quoted {
-		s.close(p)
-	}
-	return true
-}
-
 func (s *splitter) take(line []byte) {
+	line = bytes.TrimPrefix(bytes.TrimRight(line, " \t\r\x00\x1a"), []byte("\ufeff"))
 	label, text := cutLabel(line)
 	if s.takeYAML("", line) || label != "" && s.takeYAML(label, text) {
 		return

@@ -69,7 +69,7 @@ var PCI = &Notation{
 
 // UUID is GPU- or MIG- and hex digits, or the start of that.
 var UUID = &Notation{
-	Name: "uuid", read: readUUID,
+	Name: "uuid", read: readUUID, need: device.NeedUUID,
 	write: func(b []byte, n Name) []byte { return append(b, n.Type...) },
 	of: func(d *device.Device) (Name, bool) {
 		return Name{Type: d.UUID, Index: NoIndex}, d.UUID != ""

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"devctl/internal/device"
+	"devctl/internal/hint"
 )
 
 // randomName returns a name in the notation.
@@ -127,7 +128,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, input string) {
 		n, err := Parse(input, nil)
 		if err != nil {
-			if message := err.Error() + err.(*ParseError).Hint(); len(message) > 1000 || message != device.Printable(message) {
+			if message := err.Error() + hint.Of(err); len(message) > 1000 || message != device.Printable(message) {
 				t.Fatalf("unsafe message %q", message)
 			}
 			return

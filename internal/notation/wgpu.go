@@ -56,7 +56,7 @@ var wgpuForms = []string{"@( # )", "@", "@:#", "WgpuDevice::@( # )", "WgpuDevice
 func readWgpu(s string, fold bool) (Name, problem) {
 	for p := range matches(s, wgpuForms, fold) {
 		for _, v := range wgpuVariants {
-			if !same(v.variant, p.word, fold) && !(v.indexed && same(v.typ, p.word, fold)) {
+			if !same(v.variant, p.word, fold) && (!v.indexed || !same(v.typ, p.word, fold)) {
 				continue
 			}
 			n := Name{Type: v.typ, Index: p.index}

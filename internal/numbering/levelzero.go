@@ -14,13 +14,34 @@ func intelFamily(d *device.Device) string { return d.DeviceID[:min(4, len(d.Devi
 
 const ponteVecchio = "0x0b" // Data Center GPU Max, whose tiles may each be a device
 
+func hasTiles(inv *device.Inventory) bool {
+	return inv.Has(func(d *device.Device) bool { return d.Vendor == device.Intel && intelFamily(d) == ponteVecchio })
+}
+
+// LevelZeroDerivable reports whether Level Zero's numbers follow from what is
+// already known. Each product family gets a driver handle of its own, in an
+// order that IDs do not tell, except that discrete families come first.
+func LevelZeroDerivable(inv *device.Inventory) bool {
+	families := map[device.Kind]string{}
+	for _, d := range openTo(inv, device.LevelZero) {
+		kind := d.Kind
+		if inv.Masks[zePCIOrder] == "1" {
+			kind = ""
+		}
+		if family, seen := families[kind]; !d.State.Usable() || seen && family != intelFamily(d) {
+			return false
+		}
+		families[kind] = intelFamily(d)
+	}
+	return inv.OS == "linux" && !hasTiles(inv)
+}
+
 func numberLevelZero(inv *device.Inventory) []Problem {
 	units := openTo(inv, device.LevelZero)
 	if len(units) == 0 {
 		return nil
 	}
-	pciOrder := inv.Masks[zePCIOrder] == "1"
-	if !pciOrder { // the inventory is already in PCI order
+	if inv.Masks[zePCIOrder] != "1" { // the inventory is already in PCI order
 		slices.SortStableFunc(units, func(a, b *device.Device) int { return cmp.Compare(a.Kind.Rank(), b.Kind.Rank()) })
 	}
 	mask, variable := inv.Masks[ZEMask], ""
@@ -30,11 +51,7 @@ func numberLevelZero(inv *device.Inventory) []Problem {
 	r := readZE(mask, inv.Masks[zeHierarchy], len(units))
 	visible := pickFrom(units, r.visible)
 
-	// Each product family gets a driver handle of its own, in an order that IDs do not tell.
-	tiled := inv.Has(func(d *device.Device) bool { return d.Vendor == device.Intel && intelFamily(d) == ponteVecchio })
-	derivable := inv.OS == "linux" && !tiled && !slices.ContainsFunc(units, func(d *device.Device) bool {
-		return !d.State.Usable() || (d.Kind == units[0].Kind || pciOrder) && intelFamily(d) != intelFamily(units[0])
-	})
+	tiled, derivable := hasTiles(inv), LevelZeroDerivable(inv)
 	answered := inv.Probe(device.LevelZero).Status == device.OK
 	if derivable {
 		settle(inv, device.LevelZero, units, visible, func(*device.Device) string { return variable })

@@ -33,8 +33,6 @@ func (r Request) Need() device.Need {
 		need |= device.NeedWgpu | device.NeedVulkan // to know that Vulkan is there
 	case r.For != nil:
 		need |= r.For.Need()
-	case r.Confine:
-		need |= device.NeedWgpu
 	default:
 		need |= device.NeedWgpuShown
 	}

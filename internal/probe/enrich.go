@@ -25,7 +25,7 @@ func enrich(d *device.Device, r device.Runtime, s *device.Device) {
 	if d.Path == "" && d.Partition == "" {
 		d.PCI, d.VendorID, d.DeviceID = cmp.Or(d.PCI, s.PCI), cmp.Or(d.VendorID, s.VendorID), cmp.Or(d.DeviceID, s.DeviceID)
 	}
-	if own || d.Vendor == device.NVIDIA { // elsewhere each API has a UUID of its own, which no mask takes
+	if own || d.In(device.CUDA) { // elsewhere each API has a UUID of its own, which no mask takes
 		d.UUID = cmp.Or(d.UUID, s.UUID)
 	}
 	d.LUID, d.Arch, d.Minor = cmp.Or(d.LUID, s.LUID), cmp.Or(d.Arch, s.Arch), cmp.Or(s.Minor, d.Minor)

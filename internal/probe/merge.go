@@ -46,12 +46,12 @@ func Merge(goos string, files []device.Device, reports map[device.Runtime]source
 
 // absorb joins a sighting to its device or adds it, and reports false if it could be any of several.
 func absorb(inv *device.Inventory, r device.Runtime, s *device.Device) bool {
-	found := candidates(inv, s)
+	found := candidates(inv, r, s)
 	switch {
 	case len(found) > 1:
 		return false
 	case len(found) == 0:
-		inv.Devices = append(inv.Devices, newDevice(r, s))
+		inv.Devices = append(inv.Devices, newDevice(inv, r, s))
 		found = append(found, &inv.Devices[len(inv.Devices)-1])
 	}
 	d := found[0]
@@ -68,11 +68,14 @@ func absorb(inv *device.Inventory, r device.Runtime, s *device.Device) bool {
 	return true
 }
 
-// candidates returns the devices that a sighting can be, by the strongest identity that both have.
-func candidates(inv *device.Inventory, s *device.Device) []*device.Device {
+// candidates returns the devices that a sighting can be, by the strongest
+// identity that both have. Weaker ones only narrow a tie.
+func candidates(inv *device.Inventory, r device.Runtime, s *device.Device) (found []*device.Device) {
 	if s.Kind == device.CPU {
 		return []*device.Device{inv.CPU()}
 	}
+	// NVML lists no GPU twice, whatever address or UUID a sandbox makes it give.
+	pool := inv.Select(func(d *device.Device) bool { return r != device.NVML || d.Runtimes[r].Basis != device.Reported })
 	for _, same := range [...]func(*device.Device) bool{
 		func(d *device.Device) bool {
 			return s.UUID != "" && sameUUID(d.UUID, s.UUID) && d.Partition == device.MIGSlice
@@ -92,11 +95,13 @@ func candidates(inv *device.Inventory, s *device.Device) []*device.Device {
 				agree(d.PCI, s.PCI) && agree(d.LUID, s.LUID) && (d.Vendor != device.NVIDIA || agree(d.UUID, s.UUID))
 		},
 	} {
-		if found := inv.Select(same); len(found) > 0 {
-			return found
+		if some := slices.DeleteFunc(slices.Clone(pool), func(d *device.Device) bool { return !same(d) }); len(some) == 1 {
+			return some
+		} else if len(some) > 1 {
+			pool, found = some, some
 		}
 	}
-	return nil
+	return found
 }
 
 func agree[T comparable](a, b T) bool {
@@ -108,13 +113,17 @@ func agree[T comparable](a, b T) bool {
 func sameUUID(a, b string) bool { return len(a) > 4 && len(b) > 4 && a[4:] == b[4:] }
 
 // newDevice makes the entry of a device that no file shows.
-func newDevice(r device.Runtime, s *device.Device) device.Device {
+func newDevice(inv *device.Inventory, r device.Runtime, s *device.Device) device.Device {
 	d := device.Device{Vendor: s.Vendor, Name: "Unknown GPU", Kind: cmp.Or(s.Kind, device.Other), State: device.Ready}
 	if s.Kind == "" && r.Vendor() != "" {
 		d.Kind = device.Discrete
 	}
 	index, _ := s.Index(r)
-	d.ID = cmp.Or(s.ID, s.PCI.String(), s.UUID, s.LUID, string(r)+"-"+strconv.Itoa(index))
+	for _, d.ID = range []string{s.ID, s.PCI.String(), s.UUID, s.LUID, string(r) + "-" + strconv.Itoa(index)} {
+		if d.ID != "" && !inv.Has(func(o *device.Device) bool { return o.ID == d.ID }) {
+			break
+		}
+	}
 	return d
 }
 
@@ -156,7 +165,7 @@ func accountForNVML(inv *device.Inventory, nameless []device.Device) {
 	for i := range nameless {
 		s := &nameless[i]
 		if len(nameless) != len(unlisted) && (!refused || s.Health.Fault != device.FaultPermission && s.Health.Fault != device.FaultBlocked) {
-			d := newDevice(device.NVML, s)
+			d := newDevice(inv, device.NVML, s)
 			enrich(&d, device.NVML, s)
 			inv.Devices = append(inv.Devices, d)
 		}

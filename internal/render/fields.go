@@ -56,7 +56,7 @@ var fields = []Field{
 	{name: "kind", need: device.NeedMemory, value: func(d row) any { return string(d.Kind) }},
 	{name: "state", need: needState, value: func(d row) any { return string(d.State) }, show: func(d row) (string, tone) { return string(d.State), stateTones[d.State] }},
 	{name: "pci", value: func(d row) any { return d.PCI.String() }, show: func(d row) (string, tone) { return d.PCI.String(), faint }},
-	{name: "uuid", value: func(d row) any { return d.UUID }},
+	{name: "uuid", need: device.NeedUUID, value: func(d row) any { return d.UUID }},
 	{name: "driver", value: func(d row) any { return d.Driver }},
 	{name: "driver_version", value: func(d row) any { return d.DriverVersion }},
 	{name: "arch", need: device.NeedMemory, value: func(d row) any { return d.Arch }},

@@ -17,6 +17,8 @@ import (
 	"devctl/internal/device"
 )
 
+func (l line) text(key string) string { return strings.ReplaceAll(l[key], "+", " ") }
+
 // tree writes files and remembers what went wrong.
 type tree struct {
 	root string

@@ -22,8 +22,6 @@ type line map[string]string
 
 func (l line) has(key string) bool { _, ok := l[key]; return ok }
 
-func (l line) text(key string) string { return strings.ReplaceAll(l[key], "+", " ") }
-
 func (l line) int(key string) int {
 	n, _ := strconv.Atoi(l[key])
 	return n

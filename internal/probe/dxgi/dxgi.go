@@ -33,6 +33,7 @@ func Probe(_ device.Need, out source.Sink) device.Probe {
 	if code := lib.Call("CreateDXGIFactory1", dl.CString(factory1), factory); code != 0 {
 		return source.Failed(device.FaultInit, "CreateDXGIFactory1 returned %#x", uint32(code))
 	}
+	var found []device.Device
 	for i := range dl.MaxCount {
 		adapter, desc := dl.New(8), dl.New(312)
 		if dl.Method(factory.Handle(0), slotEnumAdapters1, i, adapter) != 0 {
@@ -43,6 +44,12 @@ func Probe(_ device.Need, out source.Sink) device.Probe {
 			if d.Kind != device.CPU {
 				d.PCI = address(desc[296:304])
 			}
+			found = append(found, d)
+		}
+	}
+	for i, d := range found {
+		// A remote or virtual display repeats its card under another LUID, with no address of its own.
+		if d.PCI != 0 || !slices.ContainsFunc(found, func(o device.Device) bool { return o.PCI != 0 && o.VendorID == d.VendorID && o.DeviceID == d.DeviceID }) {
 			out(i, &d, true)
 		}
 	}

@@ -101,11 +101,13 @@ devices:
     names:
       torch: null
       dlpack: null
-      wgpu: "DiscreteGpu(0)"
+      wgpu: null
     runtimes:
       nvml:
         index: 1
         basis: "reported"
+      vulkan:
+        index: null
     minor: 1
     nodes:
       - path: "/dev/nvidia1"
@@ -175,11 +177,13 @@ devices:
     names:
       torch: null
       dlpack: null
-      wgpu: "DiscreteGpu(1)"
+      wgpu: null
     runtimes:
       nvml:
         index: 3
         basis: "reported"
+      vulkan:
+        index: null
     minor: 3
     nodes:
       - path: "/dev/nvidia3"
@@ -233,3 +237,18 @@ findings:
     device: "0000:04:00.0"
     message: "H100 80GB HBM3 (0000:04:00.0): its PCIe link has 8 lanes, although card and slot both offer 16"
     fix: "reseat the card and any riser, and check the slot's lane and speed settings in the firmware"
+  - code: "masked"
+    severity: "info"
+    device: "0000:01:00.0/MIG-50000001-aaaa-bbbb-cccc-ddddeeeeffff"
+    message: "H100 80GB HBM3 MIG 2g.20gb (0000:01:00.0/MIG-50000001-aaaa-bbbb-cccc-ddddeeeeffff): it has no cuda:N here, because CUDA shows only some devices beside a MIG slice"
+    fix: "name its UUID in CUDA_VISIBLE_DEVICES, or let \"devctl best -- COMMAND\" do so"
+  - code: "masked"
+    severity: "info"
+    device: "0000:02:00.0"
+    message: "H100 80GB HBM3 (0000:02:00.0): it has no cuda:N here, because CUDA shows only some devices beside a MIG slice"
+    fix: "name its UUID in CUDA_VISIBLE_DEVICES, or let \"devctl best -- COMMAND\" do so"
+  - code: "masked"
+    severity: "info"
+    device: "0000:04:00.0"
+    message: "H100 80GB HBM3 (0000:04:00.0): it has no cuda:N here, because CUDA shows only some devices beside a MIG slice"
+    fix: "name its UUID in CUDA_VISIBLE_DEVICES, or let \"devctl best -- COMMAND\" do so"

@@ -26,7 +26,7 @@ Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not tell or wrong usage.`,
 		RunE: func(*cobra.Command, []string) error { return runCheck(a, &survey) },
 	}
 	f := flagsOf(cmd)
-	f.add("expect", "", "gpus", "require these GPUs: 8, 8xH100 or 8xnvidia; may be repeated", nil, func(s string) error {
+	f.add("expect", "", "gpus", "require these GPUs: 8, 8xH100, 8xnvidia (repeatable)", nil, func(s string) error {
 		e, err := health.ParseExpectation(s)
 		survey.Expect = append(survey.Expect, e)
 		return err

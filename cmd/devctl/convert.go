@@ -42,8 +42,8 @@ DiscreteGpu(N), with a note on standard error.`,
 	}
 	f := flagsOf(cmd)
 	f.notation(&o.to, "to", "the notation to print")
-	o.addFlags(f, "always: every name must be a device here; never: convention")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "let pinned and managed memory become torch devices")
+	o.addFlags(f, "look names up: auto, always or never")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert pinned and managed memory to torch")
 	return cmd
 }
 

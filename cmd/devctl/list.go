@@ -39,7 +39,7 @@ show all that is known of it. Broken GPUs do not change the exit status.`,
 		RunE:              func(_ *cobra.Command, names []string) error { return o.run(names) },
 	}
 	f := flagsOf(cmd)
-	f.vendor(&o.vendor, "only this maker's devices: nvidia, amd, intel, apple, …")
+	f.vendor(&o.vendor, "only this maker's devices: nvidia, amd, intel, …")
 	f.kinds(&o.kinds)
 	f.BoolVarP(&o.all, "all", "a", false, "show display-only chips too")
 	f.add("fields", "", "a,b", "the columns to show", render.FieldNames, func(s string) (err error) {

@@ -31,15 +31,15 @@ type answerFunc func(b []byte, input string) ([]byte, error)
 
 func (o *nameOptions) addFlags(f flags, resolve string) {
 	o.translator = notation.Translator{Look: o.look, Resolve: notation.Auto}
-	f.notation(&o.from, "from", "read names in this notation instead of detecting it")
-	f.vendor(&o.translator.Vendor, "whose cards cuda:N means, and which API a wgpu name does")
+	f.notation(&o.from, "from", "the notation of the names (default: detect)")
+	f.vendor(&o.translator.Vendor, "whose cards cuda:N and wgpu names mean")
 	modes := func() []string { return words([]notation.Resolve{notation.Auto, notation.Always, notation.Never}) }
 	f.add("resolve", "", "mode", resolve, modes, func(s string) error {
 		mode, err := oneOf(s, modes())
 		o.translator.Resolve = notation.Resolve(mode)
 		return err
 	}).NoOptDefVal = string(notation.Always)
-	f.BoolVarP(&o.keepGoing, "keep-going", "k", false, "go on after a bad name, and exit 1 at the end")
+	f.BoolVarP(&o.keepGoing, "keep-going", "k", false, "go on after a bad name; exit 1 at the end")
 	f.BoolVar(&o.noHeader, "no-header", false, "leave out the header of a table or CSV")
 }
 

@@ -33,9 +33,9 @@ arguments, or one a line from standard input. The notation is detected:
 		RunE:              o.run,
 	}
 	f := flagsOf(cmd)
-	o.addFlags(f, "require the device to be on this machine, and show it")
+	o.addFlags(f, "require the device to be here, and show it")
 	f.BoolVar(&o.strict, "strict", false, "take only what torch itself takes")
-	f.add("is", "", "type", "print nothing; exit 0 if every name is of this type", notation.Types, func(s string) (err error) {
+	f.add("is", "", "type", "be silent; exit 0 if all are of this type", notation.Types, func(s string) (err error) {
 		o.is, err = oneOf(s, notation.Types())
 		return err
 	})

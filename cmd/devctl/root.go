@@ -57,11 +57,11 @@ With no command, it runs list.`
 
 	a.machine.Timeout, a.machine.Slow, a.format = 30*time.Second, a.announce, render.Table
 	f := flags{root, root.PersistentFlags()}
-	f.add("output", "o", "format", "table, json, jsonl, yaml or csv; prom for list and check", formatNames, a.setFormat)
+	f.add("output", "o", "format", "table, json, jsonl, yaml, csv, or prom (list, check)", formatNames, a.setFormat)
 	f.add("root", "", "dir", "read sys, proc and dev under dir, and load no library", nil, path(&a.machine.Root))
 	f.add("inventory", "", "file", `read a saved inventory ("-" for standard input)`, nil, path(&a.file))
 	f.add("probe", "", "which", "auto (default), files, all, or runtimes: nvml,vulkan", inventory.Selections, into(&a.machine.Probes, inventory.ParseSelection))
-	f.add("timeout", "", "time", "give up on a driver that is silent this long (default 30s)", nil, into(&a.machine.Timeout, parseTimeout))
+	f.add("timeout", "", "time", "give up on a driver silent this long (default 30s)", nil, into(&a.machine.Timeout, parseTimeout))
 	_ = root.MarkPersistentFlagDirname("root")
 
 	root.AddCommand(newList(a), newParse(a), newConvert(a), newBest(a), newCheck(a))

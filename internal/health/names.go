@@ -11,8 +11,21 @@ func setting(inv *device.Inventory, variable string) string {
 	return fmt.Sprintf("%s=%q", variable, device.Brief(inv.Masks[variable], 90))
 }
 
+// leftOutByCUDA reports whether CUDA answered without a sound device that NVML knows.
+func leftOutByCUDA(inv *device.Inventory, d *device.Device) bool {
+	known := d.Runtimes[device.NVML].Basis == device.Reported || d.Partition == device.MIGSlice
+	return known && d.State.Usable() && !d.MIG && !d.In(device.CUDA) && inv.Probe(device.CUDA).Status == device.OK
+}
+
+func hasSlices(inv *device.Inventory) bool {
+	return inv.Has(func(d *device.Device) bool { return d.MIG })
+}
+
 func masked(inv *device.Inventory, d *device.Device) verdict {
 	switch {
+	case d.MaskedBy == "" && leftOutByCUDA(inv, d) && hasSlices(inv):
+		return verdict{"masked", device.Info, "", "it has no cuda:N here, because CUDA shows only some devices beside a MIG slice",
+			`name its UUID in ` + numbering.CUDAMask + `, or let "devctl best -- COMMAND" do so`}
 	case d.MaskedBy == "":
 		return verdict{}
 	case d.State == device.Unknown:
@@ -42,9 +55,7 @@ func numberingMismatch(inv *device.Inventory, d *device.Device) verdict {
 			return v
 		}
 	}
-	// Beside a MIG slice, CUDA leaves GPUs out by design.
-	if d.Runtimes[device.NVML].Basis == device.Reported && d.State.Usable() && !d.In(device.CUDA) &&
-		inv.Probe(device.CUDA).Status == device.OK && !inv.Has(func(d *device.Device) bool { return d.MIG }) {
+	if leftOutByCUDA(inv, d) && !hasSlices(inv) {
 		v.text, v.fix = "NVML lists it, but CUDA does not", "look in dmesg for errors, and for an MPS daemon that was started under a mask"
 		return v
 	}

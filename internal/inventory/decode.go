@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -60,9 +61,17 @@ func (p *piece) add(text []byte) error {
 	case inv.Schema < 1 || inv.Devices == nil:
 		return hint.Errorf(saveOne, `it lacks "schema" or "devices", so it is no inventory`)
 	}
+	for d := range inv.All() { // as someone who edits a file may type them
+		d.Vendor, d.Kind, d.State = keyword(d.Vendor), keyword(d.Kind), keyword(d.State)
+	}
+	for i := range inv.Findings {
+		inv.Findings[i].Severity = keyword(inv.Findings[i].Severity)
+	}
 	p.inventories = append(p.inventories, inv)
 	return nil
 }
+
+func keyword[T ~string](s T) T { return T(strings.ToLower(strings.TrimSpace(string(s)))) }
 
 var errCrowded = errors.New("an inventory has at most 50,000 devices and a million values")
 

@@ -72,6 +72,7 @@ func TestInventoriesAsPeopleSaveThem(t *testing.T) {
 		for name, text := range map[string]string{
 			"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"), "BOM": "\ufeff" + clean,
 			"UTF-16": "\xff\xfe" + strings.Join(strings.Split(clean, ""), "\x00") + "\x00", "empty lines": "\n \n" + strings.ReplaceAll(clean, "\n", " \n\n"),
+			"keywords":         strings.ReplaceAll(clean, `"discrete",`+"\n      \"state", `" Discrete",`+"\n      \"state"),
 			"no final newline": strings.TrimSpace(clean), "login banner": "Welcome to ws1\n" + clean,
 			"labelled": "ws1: " + strings.ReplaceAll(strings.TrimSpace(clean), "\n", "\nws1: "),
 		} {

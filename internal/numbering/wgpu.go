@@ -84,7 +84,7 @@ func wgpuCandidates(inv *device.Inventory) map[device.Kind][]*device.Device {
 		shut := d.NodesWith(device.Missing, device.Denied, device.NoPermission)
 		onlyKFD := len(shut) == 1 && shut[0].Path == device.KFDNode
 		present := d.State.Usable() || d.MaskedBy != "" || onlyKFD || len(shut) == 0 && mayBeListed(d)
-		if d.Kind.IsGPU() && present && !d.Split() && hasVulkanDriver(d) {
+		if d.Kind.IsGPU() && present && (d.MIG || !d.Split()) && hasVulkanDriver(d) {
 			groups[d.Kind] = append(groups[d.Kind], d)
 		}
 	}
@@ -92,9 +92,9 @@ func wgpuCandidates(inv *device.Inventory) map[device.Kind][]*device.Device {
 }
 
 // mayBeListed reports whether Vulkan may or may not list a GPU that is not
-// sound. The numbers of the GPUs after it then cannot be derived.
+// sound or is in MIG mode. The numbers of the GPUs after it then cannot be derived.
 func mayBeListed(d *device.Device) bool {
-	return (d.State == device.Unusable || d.State == device.Unknown && d.MaskedBy == "") && !d.Unbound && !d.Reserved()
+	return (d.MIG || d.State == device.Unusable || d.State == device.Unknown && d.MaskedBy == "") && !d.Unbound && !d.Reserved()
 }
 
 // hasVulkanDriver rules out hardware that no Vulkan driver serves.

@@ -126,12 +126,11 @@ func Fields(names ...string) (chosen []Field, err error) {
 		if key == "device" {
 			key = "name"
 		}
-		i := slices.IndexFunc(fields, func(f Field) bool { return f.name == key })
-		if i < 0 {
+		if known(key) == nil || strings.Contains(key, " ") {
 			return nil, hint.Errorf("the fields are "+strings.Join(FieldNames(), ", "), "unknown field %.40q", given)
 		}
 		if !slices.ContainsFunc(chosen, func(f Field) bool { return f.name == key }) {
-			chosen = append(chosen, fields[i])
+			chosen = append(chosen, known(key)...)
 		}
 	}
 	return chosen, nil
@@ -146,8 +145,13 @@ func NeedOf(fields []Field) device.Need {
 	return need
 }
 
-func known(names string) []Field {
-	chosen, _ := Fields(strings.Fields(names)...)
+// known returns the fields with those exact names.
+func known(names string) (chosen []Field) {
+	for key := range strings.FieldsSeq(names) {
+		if i := slices.IndexFunc(fields, func(f Field) bool { return f.name == key }); i >= 0 {
+			chosen = append(chosen, fields[i])
+		}
+	}
 	return chosen
 }
 

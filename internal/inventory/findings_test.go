@@ -115,7 +115,7 @@ func TestMinorNVMLAndCUDANumbersAreSeparate(t *testing.T) {
 	}
 }
 
-// S9
+// S9: the user is not in the group of /dev/kfd.
 func TestNoPermissionNamesTheNodeAndItsGroup(t *testing.T) {
 	root := testbed.Root(t, "mi210")
 	if err := os.Chmod(root+"/dev/kfd", 0o660); err != nil {

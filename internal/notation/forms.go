@@ -26,13 +26,35 @@ type parts struct {
 // blanks; all else stands for itself, in any letter case if fold is set.
 func matches(s string, forms []string, fold bool) iter.Seq[parts] {
 	return func(yield func(parts) bool) {
+		if s == "" {
+			return
+		}
+		first, last := class[s[0]], class[s[len(s)-1]]
 		for _, form := range forms {
+			if class[form[0]] != first || class[form[len(form)-1]] != last { // spares most forms a closer look
+				continue
+			}
 			if p, ok := match(s, form, fold); ok && !yield(p) {
 				return
 			}
 		}
 	}
 }
+
+// class gives a character, and the sign that stands for it in a form, the same value.
+var class = func() (table [256]byte) {
+	for i := range table {
+		switch c := byte(i); {
+		case isLetter(c):
+			table[i] = '@'
+		case c-'0' < 10 || c == '%':
+			table[i] = '#'
+		default:
+			table[i] = c
+		}
+	}
+	return table
+}()
 
 func match(s, form string, fold bool) (parts, bool) {
 	p := parts{code: NoIndex, index: NoIndex}

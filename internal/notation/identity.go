@@ -17,15 +17,14 @@ var (
 )
 
 func indexIn(r device.Runtime, need device.Need) *Notation {
-	form := string(r) + ":#"
+	forms := []string{string(r) + ":#"}
 	return &Notation{
 		Name: string(r), need: need,
 		read: func(s string, fold bool) (Name, problem) {
-			p, ok := match(s, form, fold)
-			if !ok {
-				return Name{}, noMatch
+			for p := range matches(s, forms, fold) {
+				return Name{Type: string(r), Index: p.index}, p.checkIndex(math.MaxInt32, "the index is too large")
 			}
-			return Name{Type: string(r), Index: p.index}, p.checkIndex(math.MaxInt32, "the index is too large")
+			return Name{}, noMatch
 		},
 		write: func(b []byte, n Name) []byte {
 			return strconv.AppendInt(append(append(b, r...), ':'), n.Index, 10)

@@ -28,7 +28,7 @@ func onMac(gpus ...metal.GPU) (rows []string) {
 	return rows
 }
 
-// S19
+// S19: a Mac with 24 GB.
 func TestAppleSiliconShowsMetalsLimitApartFromRAM(t *testing.T) {
 	got := onMac(metal.GPU{Name: "Apple M4 Pro", RegistryID: 1, Unified: true, WorkingSet: 19069665280})
 	want := []string{"apple|M4 Pro|integrated|true|17.8|mps|8:0|IntegratedGpu(0)", "|CPU|cpu|false|24|cpu|1:0|Cpu"}

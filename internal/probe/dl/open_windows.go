@@ -11,7 +11,7 @@ import (
 // Available reports whether this build can load libraries.
 const Available = true
 
-// open searches System32 alone, so that a file in the current folder cannot pass as a driver.
+// open takes a full path or searches System32 alone, so that a file in the current folder cannot pass as a driver.
 func open(name string) (uintptr, error) {
 	if strings.HasSuffix(name, ".dll") {
 		if handle, err := windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_SYSTEM32); err == nil {

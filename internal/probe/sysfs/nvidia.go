@@ -46,6 +46,12 @@ func (s *scan) askNVIDIA(c *card) {
 	if !c.In(device.CUDA) || c.State == device.Asleep || s.Need == 0 {
 		return
 	}
+	if c.DriverVersion == "" { // "NVRM version: NVIDIA UNIX x86_64 Kernel Module  535.104.05  Sat Aug 19 …"
+		words := strings.Fields(field(c.ask(s.root, "proc/driver/nvidia/version"), "NVRM version", ':'))
+		if i := slices.IndexFunc(words, func(w string) bool { return strings.Contains(w, ".") }); i >= 0 {
+			c.DriverVersion = words[i]
+		}
+	}
 	info := c.ask(s.root, nvidiaGPUs+"/"+c.ID+"/information")
 	if model := field(info, "Model", ':'); model != "" && model != "Unknown" && !strings.Contains(model, "?") {
 		c.Name = c.Vendor.Model(model)

@@ -95,7 +95,7 @@ func createInstance(lib dl.Lib) (instance uintptr, code int32) {
 // describe also reports whether wgpu shows the adapter.
 func describe(lib dl.Lib, handle uintptr) (d device.Device, a device.Adapter, shown bool) {
 	props := dl.Tagged(840, 1000059001)
-	lib.Call("vkGetPhysicalDeviceProperties", handle, props[16:])
+	lib.Call("vkGetPhysicalDeviceProperties2", handle, props) // for the version, which says what may be chained
 	offered := extensions(lib, "vkEnumerateDeviceExtensionProperties", handle, 0)
 	last := props
 	chain := func(size int, tag uint32, has bool) dl.Buf {
@@ -148,11 +148,11 @@ func describe(lib dl.Lib, handle uintptr) (d device.Device, a device.Adapter, sh
 // localMemory is the largest heap on the device. Adding heaps up would count
 // twice the window through which the CPU sees it.
 func localMemory(lib dl.Lib, handle uintptr) *uint64 {
-	props := dl.New(520)
-	lib.Call("vkGetPhysicalDeviceMemoryProperties", handle, props)
+	props := dl.Tagged(536, 1000059006)
+	lib.Call("vkGetPhysicalDeviceMemoryProperties2", handle, props)
 	var largest uint64
-	for i := range min(props.Int(260), 16) {
-		if heap := props[264+16*i:]; heap.Int(8)&1 != 0 {
+	for i := range min(props.Int(276), 16) {
+		if heap := props[280+16*i:]; heap.Int(8)&1 != 0 {
 			largest = max(largest, heap.U64(0))
 		}
 	}

@@ -68,7 +68,9 @@ void vkGetPhysicalDeviceProperties2(VkPhysicalDevice d, VkPhysicalDeviceProperti
     }
   }
 }
-void vkGetPhysicalDeviceMemoryProperties(VkPhysicalDevice d, VkPhysicalDeviceMemoryProperties *p) {
+void vkGetPhysicalDeviceMemoryProperties2(VkPhysicalDevice d, VkPhysicalDeviceMemoryProperties2 *outer) {
+  if (outer->sType != VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2) abort();
+  VkPhysicalDeviceMemoryProperties *p = &outer->memoryProperties;
   p->memoryHeapCount = 3;
   p->memoryHeaps[0] = (VkMemoryHeap){1ull << 40, 0};
   p->memoryHeaps[1] = (VkMemoryHeap){mib(A->g, "mem"), VK_MEMORY_HEAP_DEVICE_LOCAL_BIT};

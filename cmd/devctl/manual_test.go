@@ -1,0 +1,110 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"devctl/internal/device"
+	"devctl/internal/inventory"
+	"devctl/internal/render"
+	"devctl/internal/testbed"
+)
+
+func pages() []string {
+	docs, _ := filepath.Glob(testbed.Repository("docs/*.md"))
+	return append(docs, testbed.Repository("README.md"))
+}
+
+func blocks(language string) *regexp.Regexp {
+	return regexp.MustCompile("(?s)```" + language + "\n(.*?)```")
+}
+
+func golden(t *testing.T, path, want string) {
+	t.Helper()
+	if os.Getenv("UPDATE_SCRIPTS") != "" {
+		_ = os.WriteFile(path, []byte(want), 0o644)
+	}
+	if got, _ := os.ReadFile(path); string(got) != want {
+		t.Errorf("%s is out of date; UPDATE_SCRIPTS=1 rewrites it", filepath.Base(path))
+	}
+}
+
+func TestConsoleBlocksShowRealOutput(t *testing.T) {
+	for _, page := range pages() {
+		text, _ := os.ReadFile(page)
+		golden(t, page, blocks("console").ReplaceAllStringFunc(string(text), func(block string) string {
+			fresh := "```console\n"
+			for line := range strings.Lines(block) {
+				if command, ok := strings.CutPrefix(line, "$ "); ok {
+					cmd := exec.Command("sh", "-c", command)
+					cmd.Dir, cmd.Env = testbed.Repository("."), append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"))
+					out, _ := cmd.CombinedOutput()
+					fresh += line + string(out)
+				}
+			}
+			return fresh + "```"
+		}))
+	}
+}
+
+// The sh blocks and the examples in --help must succeed on eight H100s.
+func TestExamplesRun(t *testing.T) {
+	libraries, work := needFakes(t), t.TempDir()
+	root := testbed.Root(t, "h100 copies=8", "host vulkan=0:nvidia,1:nvidia")
+	for name, text := range map[string]string{"python": "#!/bin/sh\n[ \"$DEVCTL_DEVICE\" ]", "clush": "#!/bin/sh\nshift 2; \"$@\"", "names.txt": "cuda:1\n"} {
+		_ = os.WriteFile(filepath.Join(work, name), []byte(text), 0o755)
+	}
+	top := newRoot(&app{})
+	examples := top.Example + "\n"
+	for _, cmd := range top.Commands() {
+		examples += cmd.Example + "\n"
+	}
+	for _, page := range pages() {
+		text, _ := os.ReadFile(page)
+		for _, block := range blocks("sh").FindAllStringSubmatch(string(text), -1) {
+			examples += block[1]
+		}
+	}
+	for line := range strings.Lines(examples) {
+		cmd := exec.Command(testbed.Repository("scripts/on-machine"), root, "sh", "-c", line)
+		cmd.Dir = work
+		cmd.Env = []string{"PATH=" + bin + ":" + work + ":" + os.Getenv("PATH"), "LD_LIBRARY_PATH=" + libraries, "OCL_ICD_VENDORS=/nonexistent", "DEVCTL_LOCK_DIR=locks", "DEVICE=cuda:0"}
+		if out, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%s%v: %s", line, err, out)
+		}
+	}
+}
+
+// The README's picture is the real table, with its colours.
+func TestPicture(t *testing.T) {
+	saved, _ := os.Open(testbed.Repository("examples/workstation.json"))
+	inv, err := inventory.ReadOne(saved)
+	if err != nil {
+		t.Fatal(err)
+	}
+	const columns, cell, leading = 100, 8.4, 20
+	var screen strings.Builder
+	screen.WriteString("$ devctl\n")
+	render.Output{Writer: &screen, Format: render.Table, Width: columns, Color: true}.List(render.List{Hosts: slices.Values([]*device.Inventory{inv})})
+	styles := strings.NewReplacer("\x1b[0m", "</tspan>", "\x1b[1m", `<tspan font-weight="bold">`, "\x1b[2m", `<tspan fill="#8b949e">`,
+		"\x1b[32m", `<tspan fill="#56d364">`, "\x1b[36m", `<tspan fill="#56d4dd">`, "\x1b[1;31m", `<tspan fill="#ff7b72" font-weight="bold">`)
+	lines := strings.Split(strings.TrimSpace(screen.String()), "\n")
+	svg := fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 %.0f %d" font-family="Menlo,Consolas,DejaVu Sans Mono,monospace" font-size="14" fill="#e6edf3">`+
+		"\n"+`<rect width="100%%" height="100%%" rx="8" fill="#0d1117"/>`+"\n", columns*cell+40, len(lines)*leading+28)
+	for i, line := range lines {
+		svg += fmt.Sprintf(`<text x="16" y="%d" xml:space="preserve">%s</text>`+"\n", 28+i*leading, styles.Replace(html.EscapeString(line)))
+	}
+	if strings.Contains(svg, "\x1b") {
+		t.Fatal("the table has a style that the picture lacks")
+	}
+	golden(t, testbed.Repository("docs/list.svg"), svg+"</svg>\n")
+}

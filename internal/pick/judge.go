@@ -17,6 +17,8 @@ type contest struct {
 	torch    bool // the choice is for torch
 	findings map[string]device.Finding
 	foreign  map[device.Vendor]bool
+	// leastFree is what a partition has free even if all that is used of its card is its own.
+	leastFree map[*device.Device]*uint64
 }
 
 func newContest(inv *device.Inventory, r Request) *contest {
@@ -26,6 +28,14 @@ func newContest(inv *device.Inventory, r Request) *contest {
 	}
 	for _, v := range [...]device.Vendor{device.NVIDIA, device.AMD} {
 		c.foreign[v] = numbering.Foreign(inv, v, r.Vendor)
+	}
+	c.leastFree = map[*device.Device]*uint64{}
+	for card := range inv.All() {
+		for i := range card.Partitions {
+			if p, m := &card.Partitions[i], card.Memory; p.Partition == device.ComputePartition && p.Memory.Total != nil && m.Total != nil && m.Free != nil {
+				c.leastFree[p] = new(*p.Memory.Total - min(*m.Total-*m.Free, *p.Memory.Total))
+			}
+		}
 	}
 	// A job is most likely a torch job where the installed torch has GPUs to use.
 	c.torch = r.For != nil && r.For.Base() == notation.Torch ||
@@ -62,7 +72,10 @@ func (c *contest) judge(d *device.Device) (bar, string) {
 	if why := c.unsuited(d); why != "" {
 		return unsuited, why
 	}
-	m := d.Memory
+	m, surely := d.Memory, ""
+	if m.Free == nil {
+		m.Free, surely = c.leastFree[d], "at least "
+	}
 	switch {
 	case c.torch && !c.Confine && c.foreign[d.Vendor]:
 		return foreign, "cuda:N means " + numbering.Owner(c.inv, c.Vendor).Title() + "'s cards here"
@@ -73,7 +86,7 @@ func (c *contest) judge(d *device.Device) (bar, string) {
 	case c.Exclusive && d.Kind != device.CPU && holder(d) != "":
 		return claimed, holder(d)
 	case c.MinFree > 0 && *m.Free < c.MinFree:
-		return occupied, "has " + device.FormatBytes(*m.Free) + " free"
+		return occupied, "has " + surely + device.FormatBytes(*m.Free) + " free"
 	}
 	return none, ""
 }

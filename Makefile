@@ -35,7 +35,7 @@ integration: snapshot
 	go test -count=1 $(TESTFLAGS) -tags integration -run Integration ./cmd/devctl
 
 fuzz:
-	set -e; for dir in $$(grep -rl '^func Fuzz' internal | xargs -n 1 dirname); do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) ./$$dir; done
+	set -e; for dir in $$(grep -rl '^func Fuzz' internal | xargs -n 1 dirname); do go test -run '^$$' -fuzz . -fuzztime $(FUZZTIME) -fuzzminimizetime 100x ./$$dir; done
 
 bench:
 	SHARED=$(abspath $(SHARED)) scripts/bench $(SECTIONS)

@@ -136,7 +136,7 @@ func (o *bestOptions) nameOf(d *device.Device, in *notation.Notation) (string, e
 	if err != nil {
 		return "", err
 	}
-	return device.Printable(n.String()), nil
+	return n.String(), nil
 }
 
 // report tells the user what the ranking found.

@@ -107,7 +107,7 @@ func (o *convertOptions) every(b []byte, input string, args []string) ([]byte, e
 		text := ""
 		if slow := to == notation.Vulkan || to == notation.OpenCL; !slow || to == n.Notation || d != nil && d.Kind.IsGPU() {
 			if out, err := o.translate(n, to); err == nil {
-				text = device.Printable(out.String())
+				text = out.String()
 			}
 		}
 		if values = append(values, text); text != "" && fromStdin(args) {

@@ -233,7 +233,7 @@ func TestLimitsOfInputAndOutput(t *testing.T) {
 		`{ head -c 50000000 /dev/zero; printf '\ncpu\n'; } | devctl convert --to dlpack -k`:         "\n1:0\n",
 		`devctl list --inventory /dev/zero`:                                                         "at most 16 MiB",
 		`yes | devctl check --inventory -`:                                                          "no inventory",
-		`yes '[' | devctl list --inventory -`:                                                       "at most 16 MiB",
+		`yes '[[' | devctl list --inventory -`:                                                      "at most 16 MiB",
 		`{ printf 'schema: 1\ndevices:\n'; yes ' - {}' | head -n 2000000; } | devctl --inventory -`: "at most",
 		`yes bad | head -n 100000 | devctl parse -k 2>&1 >/dev/null | tail -n 1`:                    "and 99980 more",
 		`yes cpu | devctl convert --to dlpack | head -n 1; echo end`:                                "1:0\nend\n",

@@ -11,11 +11,11 @@ import (
 
 // model is the GPUs of one product in one host.
 type model struct {
-	vendor   device.Vendor
-	id, name string
-	kind     device.Kind
-	count    int // that can compute
-	broken   int
+	product
+	name   string
+	kind   device.Kind
+	count  int // that can compute
+	broken int
 }
 
 // profile is what hosts are compared by. It leaves out serial numbers, load
@@ -25,22 +25,26 @@ type profile struct {
 	driver, memory, division string  // of the main model
 }
 
-// key tells products apart by ID, since a name depends on which source gave it.
-func (m model) key() string { return string(m.vendor) + " " + cmp.Or(m.id, m.name) }
+// product goes by ID where there is one, since a name depends on which source gave it.
+type product struct {
+	vendor device.Vendor
+	id     string
+}
+
+func productOf(d *device.Device) product { return product{d.Vendor, cmp.Or(d.DeviceID, d.Name)} }
 
 func profileOf(inv *device.Inventory) *profile {
 	p := &profile{}
-	is := func(d *device.Device, m model) bool {
-		return d.Kind.IsGPU() && d.Vendor == m.vendor && cmp.Or(d.DeviceID, d.Name) == cmp.Or(m.id, m.name)
-	}
+	places := map[product]int{}
 	for i := range inv.Devices {
 		d := &inv.Devices[i]
 		if !d.Kind.IsGPU() {
 			continue
 		}
-		j := slices.IndexFunc(p.models, func(m model) bool { return is(d, m) })
-		if j < 0 {
-			j, p.models = len(p.models), append(p.models, model{vendor: d.Vendor, id: d.DeviceID, name: d.Name, kind: d.Kind})
+		j, seen := places[productOf(d)]
+		if !seen {
+			j, p.models = len(p.models), append(p.models, model{product: productOf(d), name: d.Name, kind: d.Kind})
+			places[productOf(d)] = j
 		}
 		if d.State == device.Unusable {
 			p.models[j].broken++
@@ -52,11 +56,11 @@ func profileOf(inv *device.Inventory) *profile {
 		return p
 	}
 	slices.SortStableFunc(p.models, func(a, b model) int {
-		return cmp.Or(a.kind.Rank()-b.kind.Rank(), b.count+b.broken-a.count-a.broken, cmp.Compare(a.key(), b.key()))
+		return cmp.Or(a.kind.Rank()-b.kind.Rank(), b.count+b.broken-a.count-a.broken, cmp.Compare(a.id, b.id))
 	})
 	var sizes, splits []string
 	for i := range inv.Devices {
-		if d := &inv.Devices[i]; is(d, p.models[0]) {
+		if d := &inv.Devices[i]; d.Kind.IsGPU() && productOf(d) == p.models[0].product {
 			p.driver = cmp.Or(p.driver, d.DriverVersion)
 			if total := d.Memory.Total; total != nil && !d.Memory.Unified {
 				sizes = append(sizes, strconv.FormatUint((*total+1<<29)>>30, 10))

@@ -52,7 +52,7 @@ func (s *Survey) Add(inv *device.Inventory) {
 	p := profileOf(inv)
 	key := p.String()
 	if len(p.models) > 0 {
-		key += p.models[0].key()
+		key += p.models[0].id
 	}
 	g := s.alike[key]
 	if g == nil {
@@ -116,17 +116,17 @@ var traits = []struct {
 
 func (s *Survey) outliers() (findings []device.Finding) {
 	for _, t := range traits {
-		votes := map[string]map[string]int{} // by model, then by value
+		votes := map[product]map[string]int{} // by model, then by value
 		for _, g := range s.groups {
 			if len(g.models) > 0 && t.of(g.profile) != "" {
-				m := g.models[0].key()
+				m := g.models[0].product
 				if votes[m] == nil {
 					votes[m] = map[string]int{}
 				}
 				votes[m][t.of(g.profile)] += len(g.hosts)
 			}
 		}
-		usual := map[string]string{}
+		usual := map[product]string{}
 		for m, counts := range votes {
 			usual[m] = plurality(counts)
 		}
@@ -135,8 +135,8 @@ func (s *Survey) outliers() (findings []device.Finding) {
 				continue
 			}
 			m, own := g.models[0], t.of(g.profile)
-			if most := usual[m.key()]; own != "" && cmp.Or(most, own) != own {
-				message := "has " + t.phrase(own) + ", while " + strconv.Itoa(votes[m.key()][most]) + " other hosts with " + m.name + " have " + t.phrase(most)
+			if most := usual[m.product]; own != "" && cmp.Or(most, own) != own {
+				message := "has " + t.phrase(own) + ", while " + strconv.Itoa(votes[m.product][most]) + " other hosts with " + m.name + " have " + t.phrase(most)
 				for _, host := range g.hosts {
 					findings = append(findings, device.Finding{Code: "outlier", Severity: device.Warning, Host: host, Message: message, Fix: t.fix})
 				}

@@ -37,6 +37,7 @@ type splitter struct {
 	held    int    // bytes in open pieces
 	wasted  int    // what other lines have cost since the last document
 	torn    []byte // the start of a line that another has interrupted
+	inArray bool
 	banner  string // the hosts that clush -b names between two rules
 	rules   int
 }
@@ -63,6 +64,9 @@ func split(r io.Reader, emit func(piece) bool) error {
 	for _, p := range slices.SortedFunc(maps.Values(s.open), func(a, b *piece) int { return a.line - b.line }) {
 		s.close(p)
 	}
+	if s.inArray && !s.stopped {
+		s.emit(piece{line: s.line, err: malformed(io.ErrUnexpectedEOF)})
+	}
 	return in.Err()
 }
 
@@ -77,7 +81,7 @@ func (s *splitter) extend(p *piece, text []byte) {
 
 func (s *splitter) close(p *piece) {
 	delete(s.open, p.label)
-	s.held, p.text = s.held-len(p.text), bytes.TrimSuffix(p.text, []byte("\n"))
+	s.held, p.text = s.held-len(p.text), bytes.TrimRight(p.text, ",\n")
 	if s.wasted += len(p.text) + lineCost; bytes.Contains(p.text, []byte("schema")) {
 		s.wasted = 0
 	}
@@ -102,6 +106,9 @@ func (s *splitter) take(line []byte) {
 	switch {
 	case len(trimmed) == 0, p == nil && trimmed[0] == '#':
 		s.wasted += len(line) + lineCost/8
+	case p == nil && label == "" && (string(trimmed) == "[" || string(trimmed) == "]"):
+		// An array's elements are taken one by one, so that it may be of any size.
+		s.inArray, s.wasted = trimmed[0] == '[', s.wasted+lineCost
 	case p != nil:
 		if s.extend(p, text); p.closedBy(trimmed) {
 			s.close(p)

@@ -71,7 +71,7 @@ var UUID = &Notation{
 	Name: "uuid", read: readUUID, need: device.NeedUUID,
 	write: func(b []byte, n Name) []byte { return append(b, n.Type...) },
 	of: func(d *device.Device) (Name, bool) {
-		return Name{Type: d.UUID, Index: NoIndex}, d.UUID != ""
+		return Name{Type: device.Printable(d.UUID), Index: NoIndex}, d.UUID != ""
 	},
 	answers: func(d *device.Device, n Name) bool {
 		return len(d.UUID) >= len(n.Type) && strings.EqualFold(d.UUID[:len(n.Type)], n.Type)
@@ -103,7 +103,7 @@ var Vendor = &Notation{
 	},
 	write: func(b []byte, n Name) []byte { return append(b, n.Type...) },
 	of: func(d *device.Device) (Name, bool) {
-		return Name{Type: string(d.Vendor), Index: NoIndex}, d.Vendor != ""
+		return Name{Type: device.Printable(string(d.Vendor)), Index: NoIndex}, d.Vendor != ""
 	},
 }
 

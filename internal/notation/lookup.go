@@ -106,14 +106,14 @@ func (e *lookupError) Hint() string {
 // namesIn lists the names that exist in the notation of like.
 func namesIn(inv *device.Inventory, like Name, owner device.Vendor) string {
 	t := like.Notation.Base()
+	const most = 16
 	var names []string
 	for d := range inv.All() {
 		n, ok := t.Of(d)
-		if ok && (!n.isCUDA() || d.Vendor == owner) && !slices.Contains(names, n.String()) {
+		if ok && len(names) <= most && (!n.isCUDA() || d.Vendor == owner) && !slices.Contains(names, n.String()) {
 			names = append(names, n.String())
 		}
 	}
-	const most = 16
 	switch {
 	case len(names) == 0:
 		return "where no " + t.Name + " name is known"

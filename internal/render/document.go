@@ -8,7 +8,6 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"gopkg.in/yaml.v3"
 
 	"devctl/internal/device"
 )
@@ -22,7 +21,7 @@ var (
 func (o Output) document(v any) {
 	switch o.Format {
 	case YAML:
-		_, _ = o.Write(toYAML(toJSON(v, compact)))
+		o.yaml(jsontext.NewDecoder(bytes.NewBuffer(toJSON(v, compact))), "", "")
 	case JSONL:
 		_, _ = o.Write(append(toJSON(v, compact), '\n'))
 	default:
@@ -70,33 +69,4 @@ func escapeUnsafe(b []byte) []byte {
 		}
 	}
 	return out.Bytes()
-}
-
-// toYAML starts from JSON so that both have the same keys. Strings keep their
-// quotes: YAML 1.1 readers take a bare 2:0 for 120.
-func toYAML(jsonText []byte) []byte {
-	var root yaml.Node
-	var out bytes.Buffer
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	err := yaml.Unmarshal(jsonText, &root)
-	if err == nil {
-		blockStyle(&root)
-		err = encoder.Encode(&root)
-	}
-	if err != nil { // a key of over 1024 bytes; JSON is YAML too
-		return append(jsonText, '\n')
-	}
-	return escapeUnsafe(out.Bytes())
-}
-
-func blockStyle(n *yaml.Node) {
-	if n.Kind != yaml.ScalarNode {
-		n.Style = 0
-	}
-	for i, child := range n.Content {
-		if blockStyle(child); n.Kind == yaml.MappingNode && i%2 == 0 {
-			child.Style = 0
-		}
-	}
 }

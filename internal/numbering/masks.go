@@ -123,6 +123,13 @@ func uniquePrefix(uuids []string, prefix string) int {
 	return i
 }
 
+// uuidDigits is what NVIDIA's driver compares, as tried on 580: it ignores which
+// prefix a UUID has, its dashes, the case of its digits and whatever follows the 32nd.
+func uuidDigits(uuid string) string {
+	digits := strings.ToLower(strings.ReplaceAll(uuid[min(len(uuid), len("GPU-")):], "-", ""))
+	return digits[:min(len(digits), 32)]
+}
+
 func byUUID(mask string) bool {
 	return strings.HasPrefix(mask, "GPU-") || strings.HasPrefix(mask, "MIG-")
 }
@@ -130,11 +137,15 @@ func byUUID(mask string) bool {
 // readCUDA reads CUDA_VISIBLE_DEVICES. The first entry decides between
 // indices and UUIDs, text after digits is dropped, and a repeat hides all.
 func readCUDA(mask string, uuids []string) (r reading) {
+	known := make([]string, len(uuids))
+	for i, uuid := range uuids {
+		known[i] = uuidDigits(uuid)
+	}
 	for _, entry := range entries(mask) {
 		i := -1
 		if byUUID(mask) {
-			if byUUID(entry) {
-				i = uniquePrefix(uuids, entry)
+			if digits := uuidDigits(entry); byUUID(entry) && digits != "" {
+				i = uniquePrefix(known, digits)
 			}
 		} else if n, rest, ok := strtol(entry, 10); ok && n < len(uuids) {
 			if i = n; rest != "" {

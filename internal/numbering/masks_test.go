@@ -2,6 +2,7 @@ package numbering
 
 import (
 	"slices"
+	"strings"
 	"testing"
 )
 
@@ -27,6 +28,19 @@ func TestEachRuntimeReadsAMaskItsOwnWay(t *testing.T) {
 			if !slices.Equal(got.visible, want[i]) {
 				t.Errorf("mask %q, reader %d: got %v, want %v", mask, i, got.visible, want[i])
 			}
+		}
+	}
+}
+
+// As driver 580.178.04 read them on an H100 and an H200.
+func TestCUDAReadsUUIDsAsTheDriverDoes(t *testing.T) {
+	const uuid = "GPU-ca1b2c3d-1111-2222-3333-44445555abcd"
+	for mask, want := range map[string]int{
+		strings.ToUpper(uuid): 1, uuid + " ": 1, uuid + "x": 1, "GPU-c": 1, "GPU--ca-1b": 1, "MIG-" + uuid[4:]: 1, uuid + ",0": 1, "0," + uuid: 1,
+		strings.ToLower(uuid): 0, " " + uuid: 0, "GPU-": 0, "GPU-ca ": 0, uuid[4:]: 0, uuid + "," + uuid: 0,
+	} {
+		if got := readCUDA(mask, []string{uuid}).visible; len(got) != want {
+			t.Errorf("%q leaves %v", mask, got)
 		}
 	}
 }

@@ -34,6 +34,7 @@ func enrich(d *device.Device, r device.Runtime, s *device.Device) {
 	if d.Link.Width == 0 {
 		d.Link = s.Link
 	}
+	d.Link.MaxGen = cmp.Or(d.Link.MaxGen, s.Link.MaxGen) // a guest's files show no slot
 	if s.Usage.Percent != nil || s.Usage.Celsius != nil || s.Usage.Watts != nil {
 		d.Usage = s.Usage
 	} else if len(s.Usage.Processes) > 0 {

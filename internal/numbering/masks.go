@@ -147,6 +147,9 @@ func readCUDA(mask string, uuids []string) (r reading) {
 			if digits := uuidDigits(entry); byUUID(entry) && digits != "" {
 				i = uniquePrefix(known, digits)
 			}
+			if i >= 0 && !strings.HasPrefix(uuids[i], entry) {
+				r.problem = fmt.Sprintf("the driver reads entry %.60q as %s, but torch.cuda.device_count() needs it spelt exactly so", entry, uuids[i])
+			}
 		} else if n, rest, ok := strtol(entry, 10); ok && n < len(uuids) {
 			if i = n; rest != "" {
 				r.problem = fmt.Sprintf("entry %.60q is read as %d: a mask has no ranges, and only commas separate entries", entry, n)

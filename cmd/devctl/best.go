@@ -113,7 +113,7 @@ func (o *bestOptions) run(cmd *cobra.Command, args []string) error {
 			return err
 		case o.For != nil && o.format == render.Table:
 			for _, d := range chosen {
-				name, err := o.nameOf(d, o.For)
+				name, err := o.nameOf(d)
 				if err != nil {
 					return err
 				}
@@ -126,13 +126,13 @@ func (o *bestOptions) run(cmd *cobra.Command, args []string) error {
 	})
 }
 
-// nameOf writes a device's name, refusing what the notation cannot hold.
-func (o *bestOptions) nameOf(d *device.Device, in *notation.Notation) (string, error) {
-	n, ok := in.Of(d)
+// nameOf writes a device's name for --for, refusing what that notation cannot hold.
+func (o *bestOptions) nameOf(d *device.Device) (string, error) {
+	n, ok := o.For.Of(d)
 	if !ok {
-		return "", fmt.Errorf("%s has no %s name", d.Label(), in.Name)
+		return "", fmt.Errorf("%s has no %s name", d.Label(), o.For.Name)
 	}
-	n, err := (&notation.Translator{Look: o.look, Resolve: notation.Never}).Translate(n, in)
+	n, err := (&notation.Translator{Look: o.look, Resolve: notation.Never}).Translate(n, o.For)
 	if err != nil {
 		return "", err
 	}

@@ -81,7 +81,7 @@ func (o *bestOptions) environment(inv *device.Inventory, chosen []*device.Device
 	for i := range seen {
 		if d := &seen[i]; o.For == nil {
 			names[i] = cmp.Or(device.Text(d.Names.Torch), device.Text(d.Names.Wgpu), d.ID)
-		} else if names[i], err = o.nameOf(d, o.For); err != nil {
+		} else if names[i], err = o.nameOf(d); err != nil {
 			return nil, err
 		}
 	}

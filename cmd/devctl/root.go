@@ -48,9 +48,6 @@ With no command, it runs list.`
 		root.Version = builtVersion()
 	}
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
-		if err := cmd.ValidateFlagGroups(); err != nil {
-			return err
-		}
 		a.started = true
 		return cmp.Or(a.checkFormat(cmd), a.checkSource())
 	}

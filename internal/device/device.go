@@ -197,6 +197,9 @@ func (d *Device) In(r Runtime) bool {
 	return ok
 }
 
+// Reported reports whether the runtime itself gave the device's number.
+func (d *Device) Reported(r Runtime) bool { return d.Runtimes[r].Basis == Reported }
+
 // Index returns the device's number in a runtime, if that is known.
 func (d *Device) Index(r Runtime) (int, bool) {
 	if n := d.Runtimes[r].Index; n != nil {

@@ -3,6 +3,7 @@ package device
 import (
 	"iter"
 	"slices"
+	"strings"
 )
 
 // Schema is the version of the inventory format that this release writes.
@@ -31,8 +32,14 @@ type Torch struct {
 
 // Build describes the build in words.
 func (t *Torch) Build() string {
-	what := map[Vendor]string{"": "CPU-only", NVIDIA: "CUDA " + t.Toolkit, AMD: "ROCm", Intel: "XPU", Apple: "macOS"}
-	return "torch " + t.Version + " is a " + what[t.Vendor] + " build"
+	what := t.Vendor.TorchBuild()
+	switch t.Vendor {
+	case "":
+		what = "CPU-only"
+	case NVIDIA:
+		what += " " + t.Toolkit
+	}
+	return "torch " + t.Version + " is a " + what + " build"
 }
 
 // Severity is how much a finding matters.
@@ -66,6 +73,9 @@ type Finding struct {
 	Message  string   `json:"message"`
 	Fix      string   `json:"fix"`
 }
+
+// TextFor is the message without the label of the device that it is about.
+func (f Finding) TextFor(d *Device) string { return strings.TrimPrefix(f.Message, d.Label()+": ") }
 
 // All yields every device, each followed by its partitions.
 func (inv *Inventory) All() iter.Seq[*Device] {
@@ -106,6 +116,9 @@ func (inv *Inventory) Find(match func(*Device) bool) *Device {
 
 // Has reports whether match accepts any device or partition.
 func (inv *Inventory) Has(match func(*Device) bool) bool { return inv.Find(match) != nil }
+
+// HasMIG reports whether any card is in MIG mode.
+func (inv *Inventory) HasMIG() bool { return inv.Has(func(d *Device) bool { return d.MIG }) }
 
 // CPU returns the CPU's entry, or nil if a hand-made inventory lacks one.
 func (inv *Inventory) CPU() *Device {

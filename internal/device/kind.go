@@ -42,8 +42,5 @@ const (
 	Unknown  State = "unknown"
 )
 
-// States lists every state.
-var States = []State{Ready, Asleep, Hidden, Unusable, Unknown}
-
 // Usable reports whether a job could start on the device.
 func (s State) Usable() bool { return s == Ready || s == Asleep }

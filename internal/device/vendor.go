@@ -137,6 +137,11 @@ func (v Vendor) Runtime() Runtime {
 	return ""
 }
 
+// TorchBuild is what the build of torch for this maker's GPUs is called, or "".
+func (v Vendor) TorchBuild() string {
+	return map[Vendor]string{NVIDIA: "CUDA", AMD: "ROCm", Intel: "XPU", Apple: "macOS"}[v]
+}
+
 // SharesCUDAName reports whether torch calls this maker's GPUs cuda:N.
 func (v Vendor) SharesCUDAName() bool { return v == NVIDIA || v == AMD }
 

@@ -10,7 +10,7 @@ import (
 // sources returns the libraries whose failure to start would concern d.
 func sources(d *device.Device) []device.Runtime {
 	switch r := d.Vendor.Runtime(); {
-	case !d.In(r) || d.Runtimes[r].Basis == device.Reported:
+	case !d.In(r) || d.Reported(r):
 		return nil
 	case r == device.CUDA:
 		return []device.Runtime{device.NVML, device.CUDA}
@@ -26,7 +26,7 @@ func fault(inv *device.Inventory, d *device.Device, f device.Fault) (evidence st
 	}
 	for _, r := range sources(d) {
 		// A library that described this device before it failed was failing on another.
-		if p := inv.Probe(r); p.Fault == f && d.Runtimes[r].Basis != device.Reported {
+		if p := inv.Probe(r); p.Fault == f && !d.Reported(r) {
 			if f == device.FaultHung || f == device.FaultCrashed {
 				return r.Title() + " " + p.Detail, true
 			}

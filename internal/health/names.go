@@ -13,17 +13,13 @@ func setting(inv *device.Inventory, variable string) string {
 
 // leftOutByCUDA reports whether CUDA answered without a sound device that NVML knows.
 func leftOutByCUDA(inv *device.Inventory, d *device.Device) bool {
-	known := d.Runtimes[device.NVML].Basis == device.Reported || d.Partition == device.MIGSlice
+	known := d.Reported(device.NVML) || d.Partition == device.MIGSlice
 	return known && d.State.Usable() && !d.MIG && !d.In(device.CUDA) && inv.Probe(device.CUDA).Status == device.OK
-}
-
-func hasSlices(inv *device.Inventory) bool {
-	return inv.Has(func(d *device.Device) bool { return d.MIG })
 }
 
 func masked(inv *device.Inventory, d *device.Device) verdict {
 	switch {
-	case d.MaskedBy == "" && leftOutByCUDA(inv, d) && hasSlices(inv):
+	case d.MaskedBy == "" && leftOutByCUDA(inv, d) && inv.HasMIG():
 		return verdict{"masked", device.Info, "", "it has no cuda:N here, because CUDA shows only some devices beside a MIG slice",
 			`name its UUID in ` + numbering.CUDAMask + `, or let "devctl best -- COMMAND" do so`}
 	case d.MaskedBy == "":
@@ -55,7 +51,7 @@ func numberingMismatch(inv *device.Inventory, d *device.Device) verdict {
 			return v
 		}
 	}
-	if leftOutByCUDA(inv, d) && !hasSlices(inv) {
+	if leftOutByCUDA(inv, d) && !inv.HasMIG() {
 		v.text, v.fix = "NVML lists it, but CUDA does not", "look in dmesg for errors, and for an MPS daemon that was started under a mask"
 		return v
 	}
@@ -73,8 +69,7 @@ func torchBuild(inv *device.Inventory, d *device.Device) verdict {
 		}) {
 		return verdict{}
 	}
-	api := map[device.Vendor]string{device.NVIDIA: "CUDA", device.AMD: "ROCm", device.Intel: "XPU"}[d.Vendor]
-	v := verdict{"torch-build", device.Warning, "", "torch cannot use it: " + why, "install torch's " + api + " build; pytorch.org/get-started gives the command"}
+	v := verdict{"torch-build", device.Warning, "", "torch cannot use it: " + why, "install torch's " + d.Vendor.TorchBuild() + " build; pytorch.org/get-started gives the command"}
 	if inv.Torch.Vendor == d.Vendor {
 		v.fix = "update the driver, or install a torch built for an older CUDA"
 	}

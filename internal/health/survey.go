@@ -77,15 +77,10 @@ func (s *Survey) Add(inv *device.Inventory) {
 // AddUnreachable takes a host that sent something other than an inventory.
 func (s *Survey) AddUnreachable(host, what string) {
 	s.silent++
-	s.findings = append(s.findings, Unreachable(host, what))
-}
-
-// Unreachable is the finding for a host that sent no inventory.
-func Unreachable(host, what string) device.Finding {
-	return device.Finding{
+	s.findings = append(s.findings, device.Finding{
 		Code: "unreachable", Severity: device.Error, Host: host, Message: "sent no inventory: " + what,
 		Fix: `check that the host is up and that "devctl list -o jsonl" runs there`,
-	}
+	})
 }
 
 // Report compares the hosts that were added.

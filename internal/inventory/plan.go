@@ -100,7 +100,7 @@ func (m situation) wantsCUDA(numbers bool) bool {
 	nvml := m.inv.Probe(device.NVML)
 	present := m.has(device.CUDA) || m.nvidiaNodes
 	unseen := m.inv.Has(func(d *device.Device) bool {
-		return d.In(device.CUDA) && d.Partition == "" && !d.Withheld() && d.Health.Fault == "" && d.Runtimes[device.NVML].Basis != device.Reported
+		return d.In(device.CUDA) && d.Partition == "" && !d.Withheld() && d.Health.Fault == "" && !d.Reported(device.NVML)
 	})
 	switch {
 	case !present, nvml.Status == device.Timeout, nvml.Fault == device.FaultMismatch: // CUDA would only fail the same way

@@ -88,7 +88,7 @@ func (e *lookupError) Hint() string {
 	}
 	for _, f := range e.inv.Findings {
 		if f.Device == e.on.ID {
-			return strings.TrimPrefix(f.Message, e.on.Label()+": ")
+			return f.TextFor(e.on)
 		}
 	}
 	r := e.to.Via(e.inv, e.on)

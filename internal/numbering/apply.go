@@ -88,8 +88,6 @@ func setMaskEntry(d *device.Device, r device.Runtime, entry string) {
 	}
 }
 
-func reported(d *device.Device, r device.Runtime) bool { return d.Runtimes[r].Basis == device.Reported }
-
 // settle applies a derivation to units, of which visible survive the masks.
 // Where the runtime answered, its report stands; maskedBy names the variable
 // that hides a unit, or gives "".
@@ -98,11 +96,11 @@ func settle(inv *device.Inventory, r device.Runtime, units, visible []*device.De
 	for _, d := range units {
 		i := slices.Index(visible, d)
 		switch {
-		case i >= 0 && (!answered || reported(d, r)):
+		case i >= 0 && (!answered || d.Reported(r)):
 			derive(d, r, i)
 		case i >= 0:
 			hide(d, r, "")
-		case !reported(d, r):
+		case !d.Reported(r):
 			hide(d, r, maskedBy(d))
 		}
 	}

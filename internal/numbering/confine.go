@@ -66,7 +66,7 @@ func Confine(inv *device.Inventory, chosen []*device.Device) (env []Setting, see
 // CUDA lists only some of a machine's GPUs beside MIG slices, but takes any by UUID.
 func Maskable(inv *device.Inventory, d *device.Device) bool {
 	return d.In(d.ComputeRuntime()) ||
-		d.Vendor == device.NVIDIA && d.UUID != "" && inv.Has(func(d *device.Device) bool { return d.MIG })
+		d.Vendor == device.NVIDIA && d.UUID != "" && inv.HasMIG()
 }
 
 func writeMasks(inv *device.Inventory, r device.Runtime, list string, n int, values map[string]string) {

@@ -64,7 +64,7 @@ func numberCUDA(inv *device.Inventory) []Problem {
 	for _, d := range units {
 		named := byUUID(mask) && slices.Contains(visible, d)
 		switch {
-		case derivable || reported(d, device.CUDA):
+		case derivable || d.Reported(device.CUDA):
 		case answered && named:
 			hide(d, device.CUDA, "") // granted, but not visible beside a MIG slice
 		case answered, byUUID(mask) && uuidsKnown && !named:

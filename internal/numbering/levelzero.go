@@ -58,7 +58,7 @@ func numberLevelZero(inv *device.Inventory) []Problem {
 	}
 	for _, d := range units {
 		switch {
-		case derivable || reported(d, device.LevelZero):
+		case derivable || d.Reported(device.LevelZero):
 		case answered, !tiled && !slices.Contains(visible, d):
 			hide(d, device.LevelZero, variable)
 		case tiled && variable != "" && d.State.Usable():

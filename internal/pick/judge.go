@@ -46,11 +46,6 @@ func newContest(inv *device.Inventory, r Request) *contest {
 	return c
 }
 
-// finding is the worst that is said of a device, without its label.
-func (c *contest) finding(d *device.Device) string {
-	return strings.TrimPrefix(c.findings[d.ID].Message, d.Label()+": ")
-}
-
 func (c *contest) judge(d *device.Device) (bar, string) {
 	filtered := c.Vendor != "" || len(c.Kinds) > 0 || c.MinFree > 0 || c.Count > 0 || c.GPU
 	switch {
@@ -63,9 +58,9 @@ func (c *contest) judge(d *device.Device) (bar, string) {
 	case c.Vendor != "" && d.Vendor != c.Vendor && d.Kind != device.CPU:
 		return unwanted, "not made by " + c.Vendor.Title()
 	case d.State == device.Unknown && d.MaskedBy != "":
-		return doubtful, c.finding(d)
+		return doubtful, c.findings[d.ID].TextFor(d)
 	case !d.State.Usable():
-		return broken, strings.TrimSuffix(string(d.State)+": "+c.finding(d), ": ")
+		return broken, strings.TrimSuffix(string(d.State)+": "+c.findings[d.ID].TextFor(d), ": ")
 	case d.Split():
 		return unsuited, "in MIG mode, with no slice to use"
 	}
@@ -112,9 +107,9 @@ func (c *contest) unsuited(d *device.Device) string {
 		return "an integrated AMD GPU needs a ROCm build of torch, or --vendor amd"
 	case status == device.Absent:
 		return via.Title() + " is not installed"
-	case status.Broken() && d.Runtimes[via].Basis != device.Reported:
+	case status.Broken() && !d.Reported(via):
 		return via.Title() + " does not work here"
-	case d.Partition == device.MIGSlice && c.count > 1 && d.Runtimes[device.CUDA].Basis != device.Reported:
+	case d.Partition == device.MIGSlice && c.count > 1 && !d.Reported(device.CUDA):
 		return "CUDA does not show it beside another slice"
 	case c.For == nil || c.confined(d):
 		return ""

@@ -72,7 +72,7 @@ type Result struct {
 	Notes   []string // what the user should know of devices that were passed over
 }
 
-// Best chooses. The ranking and notes are set even if it fails.
+// Best chooses. The ranking is set even if it fails.
 func Best(inv *device.Inventory, r Request) (Result, error) {
 	c := newContest(inv, r)
 	var result Result

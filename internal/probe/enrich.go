@@ -16,7 +16,7 @@ func enrich(d *device.Device, r device.Runtime, s *device.Device) {
 	addNumber(d, r, s)
 
 	if unnamed := d.Name == "Unknown GPU" || strings.HasPrefix(d.Name, "Device ") || d.Path != ""; s.Name != "" &&
-		(unnamed || r == device.NVML || r == device.CUDA && d.Runtimes[device.NVML].Basis != device.Reported && d.Partition == "") {
+		(unnamed || r == device.NVML || r == device.CUDA && !d.Reported(device.NVML) && d.Partition == "") {
 		d.Name = s.Name
 	}
 	if (s.Kind == device.Discrete || s.Kind == device.Integrated) && !layered && d.Kind != device.Virtual {

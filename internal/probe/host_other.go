@@ -3,15 +3,10 @@
 package probe
 
 import (
-	"os"
-
 	"devctl/internal/device"
-	"devctl/internal/probe/sysfs"
 )
 
-// host describes a system of which devctl knows no files; libraries may add to it.
-func host() (m sysfs.Machine) {
-	m.Host, _ = os.Hostname()
-	m.Devices = []device.Device{device.NewCPU("", device.Memory{})}
-	return m
+// hostCPU is all that is known of a system of which devctl knows no files; libraries may add to it.
+func hostCPU() device.Device {
+	return device.NewCPU("", device.Memory{})
 }

@@ -1,17 +1,13 @@
 package probe
 
 import (
-	"os"
-
 	"golang.org/x/sys/windows/registry"
 
 	"devctl/internal/device"
 	"devctl/internal/probe/dl"
-	"devctl/internal/probe/sysfs"
 )
 
-func host() (m sysfs.Machine) {
-	m.Host, _ = os.Hostname()
+func hostCPU() device.Device {
 	var name string
 	if key, err := registry.OpenKey(registry.LOCAL_MACHINE, `HARDWARE\DESCRIPTION\System\CentralProcessor\0`, registry.QUERY_VALUE); err == nil {
 		name, _, _ = key.GetStringValue("ProcessorNameString")
@@ -22,6 +18,5 @@ func host() (m sysfs.Machine) {
 	if kernel, err := dl.Open("kernel32.dll"); err == nil && kernel.Call("GlobalMemoryStatusEx", status) > 0 {
 		ram = device.Memory{Total: new(status.U64(8)), Free: new(status.U64(16))}
 	}
-	m.Devices = []device.Device{device.NewCPU(name, ram)}
-	return m
+	return device.NewCPU(name, ram)
 }

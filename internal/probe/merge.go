@@ -75,7 +75,7 @@ func candidates(inv *device.Inventory, r device.Runtime, s *device.Device) (foun
 		return []*device.Device{inv.CPU()}
 	}
 	// NVML lists no GPU twice, whatever address or UUID a sandbox makes it give.
-	pool := inv.Select(func(d *device.Device) bool { return r != device.NVML || d.Runtimes[r].Basis != device.Reported })
+	pool := inv.Select(func(d *device.Device) bool { return r != device.NVML || !d.Reported(r) })
 	for _, same := range [...]func(*device.Device) bool{
 		func(d *device.Device) bool {
 			return s.UUID != "" && sameUUID(d.UUID, s.UUID) && d.Partition == device.MIGSlice
@@ -143,7 +143,7 @@ func partitionFor(d, s *device.Device) *device.Device {
 // whose handle failed has no identity, so it can only be placed by elimination.
 func accountForNVML(inv *device.Inventory, nameless []device.Device) {
 	unlisted := inv.Select(func(d *device.Device) bool {
-		return d.In(device.NVML) && d.Runtimes[device.NVML].Basis != device.Reported && !d.Withheld() && d.Health.Fault != device.FaultExcluded
+		return d.In(device.NVML) && !d.Reported(device.NVML) && !d.Withheld() && d.Health.Fault != device.FaultExcluded
 	})
 	for i, d := range unlisted {
 		switch {
@@ -153,7 +153,7 @@ func accountForNVML(inv *device.Inventory, nameless []device.Device) {
 			}
 			d.Health = nameless[i].Health
 		case inv.Probe(device.NVML).Status != device.OK, d.Health.Fault != "" && d.Health.Fault != device.FaultUnseen,
-			d.Runtimes[device.CUDA].Basis == device.Reported, len(d.NodesWith(device.NoPermission)) > 0:
+			d.Reported(device.CUDA), len(d.NodesWith(device.NoPermission)) > 0:
 		case len(d.NodesWith(device.Open)) > 0:
 			d.Health = device.Health{Fault: device.FaultLost, Evidence: "its device node opens, but NVML does not list it"}
 		default:
@@ -184,7 +184,7 @@ func finish(inv *device.Inventory) {
 	ram := inv.CPU().Memory
 	for d := range inv.All() {
 		m := &d.Memory
-		if m.Unified && d.Vendor == device.NVIDIA && (d.Runtimes[device.NVML].Basis == device.Reported || d.Runtimes[device.CUDA].Basis == device.Reported) {
+		if m.Unified && d.Vendor == device.NVIDIA && (d.Reported(device.NVML) || d.Reported(device.CUDA)) {
 			m.Total, m.Free = cmp.Or(m.Total, ram.Total), cmp.Or(m.Free, ram.Free)
 		}
 		if m.Unified && m.Dedicated == nil {

@@ -4,6 +4,7 @@ package probe
 import (
 	"context"
 	"math"
+	"os"
 	"runtime"
 	"strings"
 	"sync"
@@ -42,7 +43,9 @@ func Serve(args []string) bool {
 // Files returns what is known without a library, and the system that it is from.
 func Files(o sysfs.Options) (m sysfs.Machine, goos string, err error) {
 	if o.Root == "" && runtime.GOOS != "linux" {
-		return host(), runtime.GOOS, nil
+		m.Host, _ = os.Hostname()
+		m.Devices = []device.Device{hostCPU()}
+		return m, runtime.GOOS, nil
 	}
 	m, err = sysfs.Scan(o)
 	return m, "linux", err

@@ -126,11 +126,12 @@ func Fields(names ...string) (chosen []Field, err error) {
 		if key == "device" {
 			key = "name"
 		}
-		if known(key) == nil || strings.Contains(key, " ") {
+		field, ok := fieldNamed(key)
+		if !ok {
 			return nil, hint.Errorf("the fields are "+strings.Join(FieldNames(), ", "), "unknown field %.40q", given)
 		}
 		if !slices.ContainsFunc(chosen, func(f Field) bool { return f.name == key }) {
-			chosen = append(chosen, known(key)...)
+			chosen = append(chosen, field)
 		}
 	}
 	return chosen, nil
@@ -148,11 +149,17 @@ func NeedOf(fields []Field) device.Need {
 // known returns the fields with those exact names.
 func known(names string) (chosen []Field) {
 	for key := range strings.FieldsSeq(names) {
-		if i := slices.IndexFunc(fields, func(f Field) bool { return f.name == key }); i >= 0 {
-			chosen = append(chosen, fields[i])
-		}
+		field, _ := fieldNamed(key)
+		chosen = append(chosen, field)
 	}
 	return chosen
+}
+
+func fieldNamed(key string) (Field, bool) {
+	if i := slices.IndexFunc(fields, func(f Field) bool { return f.name == key }); i >= 0 {
+		return fields[i], true
+	}
+	return Field{}, false
 }
 
 func (f Field) column() *column {

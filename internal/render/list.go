@@ -111,7 +111,7 @@ func (t *deviceTable) add(r row) {
 		text, tone := f.cell(r)
 		t.columns[i].add(text, tone)
 		if f.name == "torch" && strings.HasSuffix(text, "*") {
-			if build := map[device.Vendor]string{device.NVIDIA: "CUDA", device.AMD: "ROCm"}[r.Vendor]; !slices.Contains(t.builds, build) {
+			if build := r.Vendor.TorchBuild(); !slices.Contains(t.builds, build) {
 				t.builds = append(t.builds, build)
 			}
 		}

@@ -22,17 +22,14 @@ const (
 	attrMinor      = 76
 )
 
-var failures = map[int32]struct {
-	fault device.Fault
-	words string
-}{
-	34:         {device.FaultNoDriver, "the library is the CUDA toolkit's stub"},
-	304:        {device.FaultInit, "an operating system call failed"},
-	802:        {device.FaultFabric, "system not ready"},
-	803:        {device.FaultMismatch, "the library and the kernel driver differ"},
-	804:        {device.FaultMismatch, "a forward-compatibility library on a GPU that does not support it"},
-	805:        {device.FaultInit, "the MPS daemon cannot be reached"},
-	dl.Missing: {device.FaultNoDriver, "the function is missing"},
+var failures = source.Failures{
+	34:         {Fault: device.FaultNoDriver, Words: "the library is the CUDA toolkit's stub"},
+	304:        {Fault: device.FaultInit, Words: "an operating system call failed"},
+	802:        {Fault: device.FaultFabric, Words: "system not ready"},
+	803:        {Fault: device.FaultMismatch, Words: "the library and the kernel driver differ"},
+	804:        {Fault: device.FaultMismatch, Words: "a forward-compatibility library on a GPU that does not support it"},
+	805:        {Fault: device.FaultInit, Words: "the MPS daemon cannot be reached"},
+	dl.Missing: {Fault: device.FaultNoDriver, Words: "the function is missing"},
 }
 
 // Probe is a source.Func.
@@ -47,8 +44,9 @@ func Probe(_ device.Need, out source.Sink) device.Probe {
 		call = "cuDeviceGetCount"
 		code = lib.Call(call, count)
 	}
-	if f := failures[code]; code != success && code != noDevice && code != invalidDevice {
-		p = source.Failed(cmp.Or(f.fault, device.FaultInit), "%s returned %d (%s)", call, code, cmp.Or(f.words, "unknown error"))
+	if code != success && code != noDevice && code != invalidDevice {
+		fault, why := failures.Explain(call, code)
+		p = source.Failed(fault, "%s", why)
 	}
 	if v := dl.New(4); lib.Call("cuDriverGetVersion", v) == success && v.Int(0) > 0 {
 		p.CUDAVersion = source.CUDAVersion(v.Int(0))

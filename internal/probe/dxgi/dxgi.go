@@ -40,7 +40,7 @@ func Probe(_ device.Need, out source.Sink) device.Probe {
 			break
 		}
 		if dl.Method(adapter.Handle(0), slotGetDesc1, desc) == 0 {
-			d := Describe(i, desc)
+			d := describe(i, desc)
 			if d.Kind != device.CPU {
 				d.PCI = address(desc[296:304])
 			}
@@ -56,8 +56,8 @@ func Probe(_ device.Need, out source.Sink) device.Probe {
 	return source.OK
 }
 
-// Describe reads a DXGI_ADAPTER_DESC1.
-func Describe(index int, desc dl.Buf) device.Device {
+// describe reads a DXGI_ADAPTER_DESC1.
+func describe(index int, desc dl.Buf) device.Device {
 	wide := make([]uint16, 129)
 	_, _ = binary.Decode(desc, binary.NativeEndian, wide[:128])
 	name := string(utf16.Decode(wide[:slices.Index(wide, 0)]))

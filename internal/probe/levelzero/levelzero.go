@@ -72,7 +72,7 @@ func describe(lib dl.Lib, handle uintptr, index, platform int) (d device.Device,
 		d.Kind, d.Memory.Unified = device.Integrated, true
 	}
 	if pci := dl.Tagged(48, 0x10008); lib.Call("zeDevicePciGetPropertiesExt", handle, pci) == success {
-		d.PCI = address(pci)
+		d.PCI = source.Address(pci[16:])
 	}
 	var total uint64
 	memories, _ := lib.List("zeDeviceGetMemoryProperties", 296, 7, handle)
@@ -94,10 +94,6 @@ func describe(lib dl.Lib, handle uintptr, index, platform int) (d device.Device,
 	return card, true
 }
 
-func address(b dl.Buf) device.PCIAddr {
-	return device.NewPCIAddr(b.U32(16), b.U32(20), b.U32(24), b.U32(28))
-}
-
 // addSysman adds free memory and processes. Sysman obeys no mask and has an order of its own.
 func addSysman(lib dl.Lib, found []device.Device, need device.Need) {
 	if lib.Call("zesInit", 0) != success {
@@ -112,7 +108,7 @@ func addSysman(lib dl.Lib, found []device.Device, need device.Need) {
 				continue
 			}
 			for i := range found {
-				if d := &found[i]; d.PCI == address(pci) {
+				if d := &found[i]; d.PCI == source.Address(pci[16:]) {
 					addMemory(lib, handle, d)
 					if need.Any(device.NeedDetail) {
 						addProcesses(lib, handle, d)

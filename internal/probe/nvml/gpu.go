@@ -33,7 +33,7 @@ func (g *gpu) attach(index int) bool {
 func (g *gpu) call(name string, args ...any) int32 {
 	name = "nvmlDeviceGet" + name
 	code := g.lib.Call(name, append([]any{g.handle}, args...)...)
-	if failures[code].fault == device.FaultLost && g.Health.Fault == "" {
+	if failures[code].Fault == device.FaultLost && g.Health.Fault == "" {
 		g.Health.Fault, g.Health.Evidence = explain(name, code)
 	}
 	return code

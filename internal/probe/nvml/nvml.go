@@ -3,8 +3,6 @@
 package nvml
 
 import (
-	"cmp"
-	"fmt"
 	"os"
 	"regexp"
 	"sync"
@@ -22,30 +20,24 @@ const (
 	libMismatch   = 18
 )
 
-type failure struct {
-	fault device.Fault
-	words string
-}
-
-var failures = map[int32]failure{
-	4:             {device.FaultPermission, "no permission"},
-	8:             {device.FaultLost, "a power cable is not attached"},
-	9:             {device.FaultNoDriver, "the driver is not loaded, or the library is the CUDA toolkit's stub"},
-	10:            {device.FaultHung, "timeout"},
-	11:            {device.FaultLost, "an interrupt fault"},
-	15:            {device.FaultLost, "the GPU is lost"},
-	resetRequired: {device.FaultLost, "the GPU needs a reset"},
-	17:            {device.FaultBlocked, "the operating system blocks access"},
-	libMismatch:   {device.FaultMismatch, "driver/library version mismatch"},
-	dl.Missing:    {device.FaultNoDriver, "the library is too old"},
+var failures = source.Failures{
+	4:             {Fault: device.FaultPermission, Words: "no permission"},
+	8:             {Fault: device.FaultLost, Words: "a power cable is not attached"},
+	9:             {Fault: device.FaultNoDriver, Words: "the driver is not loaded, or the library is the CUDA toolkit's stub"},
+	10:            {Fault: device.FaultHung, Words: "timeout"},
+	11:            {Fault: device.FaultLost, Words: "an interrupt fault"},
+	15:            {Fault: device.FaultLost, Words: "the GPU is lost"},
+	resetRequired: {Fault: device.FaultLost, Words: "the GPU needs a reset"},
+	17:            {Fault: device.FaultBlocked, Words: "the operating system blocks access"},
+	libMismatch:   {Fault: device.FaultMismatch, Words: "driver/library version mismatch"},
+	dl.Missing:    {Fault: device.FaultNoDriver, Words: "the library is too old"},
 }
 
 func explain(call string, code int32) (device.Fault, string) {
-	f := failures[code]
-	if code == dl.Missing {
-		return f.fault, call + " is missing: " + f.words
+	if f := failures[code]; code == dl.Missing {
+		return f.Fault, call + " is missing: " + f.Words
 	}
-	return cmp.Or(f.fault, device.FaultInit), fmt.Sprintf("%s returned %d (%s)", call, code, cmp.Or(f.words, "unknown error"))
+	return failures.Explain(call, code)
 }
 
 // Probe is a source.Func.

@@ -93,7 +93,7 @@ func describe(lib dl.Lib, handle uintptr, d *device.Device) {
 	const topologyPCIe = 1
 	if slices.Contains(offered, "cl_khr_pci_bus_info") {
 		if b := info(infoPCI, 16); b.U64(0)|b.U64(8) != 0 {
-			d.PCI = device.NewPCIAddr(b.U32(0), b.U32(4), b.U32(8), b.U32(12))
+			d.PCI = source.Address(b)
 		}
 	} else if slices.Contains(offered, "cl_amd_device_attribute_query") {
 		if b := info(infoAMDTopology, 24); b.Int(0) == topologyPCIe {

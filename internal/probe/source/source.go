@@ -3,9 +3,11 @@ package source
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 
 	"devctl/internal/device"
+	"devctl/internal/probe/dl"
 )
 
 // Func asks one library for what is needed, and returns how that ended.
@@ -32,6 +34,22 @@ func Absent(err error) device.Probe { return device.Probe{Status: device.Absent,
 // Failed is the end of a probe whose library refused to start.
 func Failed(fault device.Fault, format string, args ...any) device.Probe {
 	return device.Probe{Status: device.Failed, Fault: fault, Detail: fmt.Sprintf(format, args...)}
+}
+
+// Failures says what a library's return codes mean.
+type Failures map[int32]struct {
+	Fault device.Fault
+	Words string
+}
+
+// Explain returns the fault behind a call's code, and the evidence in words.
+func (f Failures) Explain(call string, code int32) (device.Fault, string) {
+	return cmp.Or(f[code].Fault, device.FaultInit), fmt.Sprintf("%s returned %d (%s)", call, code, cmp.Or(f[code].Words, "unknown error"))
+}
+
+// Address reads the domain, bus, device and function that several APIs give as four 32-bit fields.
+func Address(b dl.Buf) device.PCIAddr {
+	return device.NewPCIAddr(b.U32(0), b.U32(4), b.U32(8), b.U32(12))
 }
 
 // Numbered returns a ready device with the number that a runtime gives it.

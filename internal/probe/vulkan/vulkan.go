@@ -129,7 +129,7 @@ func describe(lib dl.Lib, handle uintptr) (d device.Device, a device.Adapter, sh
 		}
 	}
 	if pci != nil {
-		d.PCI = device.NewPCIAddr(pci.U32(16), pci.U32(20), pci.U32(24), pci.U32(28))
+		d.PCI = source.Address(pci[16:])
 	}
 	if drm != nil && drm.Int(20) != 0 {
 		d.Nodes = []device.Node{{Path: "/dev/dri/renderD" + strconv.FormatUint(drm.U64(48), 10)}}

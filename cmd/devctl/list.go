@@ -72,6 +72,7 @@ func (o *listOptions) run(names []string) error {
 			return o.recorded(out, list)
 		}
 		return o.hosts(need, func(h inventory.Host) bool {
+			o.addClaims(h.Inventory)
 			list.Hosts = slices.Values([]*device.Inventory{only(h.Inventory, o.matches)})
 			out.List(list)
 			return true

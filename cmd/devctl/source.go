@@ -61,7 +61,6 @@ func (s *source) hosts(need device.Need, do func(inventory.Host) bool) error {
 	if s.file == "" {
 		inv, err := s.look(need)
 		if inv != nil {
-			s.addClaims(inv)
 			do(inventory.Host{Name: inv.Host, Inventory: inv})
 		}
 		return err

@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"devctl/internal/device"
@@ -26,7 +27,7 @@ const (
 
 var errHeld = errors.New("held by another process")
 
-func folderPath() string { return cmp.Or(os.Getenv(Variable), defaultFolder()) }
+var folderPath = sync.OnceValue(func() string { return cmp.Or(os.Getenv(Variable), defaultFolder()) })
 
 func fileName(d *device.Device) string {
 	return strings.Map(func(r rune) rune {

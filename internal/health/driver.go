@@ -113,10 +113,13 @@ func unresponsive(inv *device.Inventory, d *device.Device) verdict {
 // stuckLibraries reports the libraries that hung or crashed with no device to blame.
 func stuckLibraries(inv *device.Inventory) (findings []device.Finding) {
 	for _, p := range inv.Probes {
+		if p.Fault != device.FaultHung && p.Fault != device.FaultCrashed {
+			continue
+		}
 		blamed := slices.ContainsFunc(inv.Findings, func(f device.Finding) bool {
 			return f.Code == codeUnresponsive && inv.Has(func(d *device.Device) bool { return d.ID == f.Device && d.Vendor == p.Name.Vendor() })
 		})
-		if (p.Fault == device.FaultHung || p.Fault == device.FaultCrashed) && !blamed {
+		if !blamed {
 			findings = append(findings, device.Finding{
 				Code: codeUnresponsive, Severity: device.Error, Message: p.Name.Title() + " " + p.Detail,
 				Fix: "update or remove the driver at fault, and check the variables that it reads; --probe files asks no library",

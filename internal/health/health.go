@@ -78,8 +78,11 @@ func condemn(inv *device.Inventory, d *device.Device, v verdict) {
 // Explain adds the findings that depend on numbers and masks, and puts the worst first.
 func Explain(inv *device.Inventory, problems []numbering.Problem) {
 	for d := range inv.All() {
+		if !d.Kind.IsGPU() {
+			continue
+		}
 		for _, r := range remarks {
-			if v := r(inv, d); v.code != "" && d.Kind.IsGPU() {
+			if v := r(inv, d); v.code != "" {
 				inv.Findings = append(inv.Findings, v.on(d))
 			}
 		}

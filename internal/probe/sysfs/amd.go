@@ -151,7 +151,11 @@ func (s *scan) askAMD(c *card) {
 	if c.Vendor != device.AMD || c.Unbound || !s.Need.Any(device.NeedMemory) {
 		return
 	}
-	if name := cmp.Or(c.ask(c.dir, "product_name"), s.marketingName(c)); name != "" {
+	name := c.ask(c.dir, "product_name")
+	if name == "" {
+		name = s.marketingName(c)
+	}
+	if name != "" {
 		c.Name = c.Vendor.Model(name)
 	}
 	counter := func(name string) *uint64 { return decimal(c.ask(c.dir, "mem_info_"+name)) }

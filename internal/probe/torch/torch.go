@@ -100,8 +100,9 @@ func packageDirs(python string) (dirs []string) {
 	resolved, _ := filepath.EvalSymlinks(python)
 	version := strings.TrimPrefix(filepath.Base(resolved), "python")
 	prefix := prefixOf(filepath.Dir(cmp.Or(resolved, python)))
-	if venv := prefixOf(filepath.Dir(python)); read(venv, "pyvenv.cfg") != "" {
-		config := settings(read(venv, "pyvenv.cfg"))
+	venv := prefixOf(filepath.Dir(python))
+	if text := read(venv, "pyvenv.cfg"); text != "" {
+		config := settings(text)
 		if dirs = siteDirs(venv, version); !strings.EqualFold(config["include-system-site-packages"], "true") {
 			return dirs
 		}

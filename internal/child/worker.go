@@ -37,6 +37,9 @@ func MayLackThreads() bool { return processLimit() < ampleThreads }
 
 // StartWorker starts a worker with the variables in env, or with this process's own if that is nil.
 func StartWorker(task string, env []string) (*Worker, error) {
+	if wasStartedAsWorker() {
+		return nil, errors.New("a worker does not start other workers")
+	}
 	if limit := processLimit(); limit < fewestThreads {
 		return nil, fmt.Errorf("the limit on processes (ulimit -u) is %d, but must be %d or more", limit, fewestThreads)
 	}
@@ -63,6 +66,10 @@ func StartWorker(task string, env []string) (*Worker, error) {
 	})
 	return w, nil
 }
+
+// wasStartedAsWorker also holds for a program that does not serve as one, such as a test binary. That
+// runs from its start again, and if it could start workers of its own, they would multiply without end.
+func wasStartedAsWorker() bool { return len(os.Args) > 1 && os.Args[1] == WorkerVerb }
 
 // unfinished counts the workers whose end has not been seen.
 var unfinished sync.WaitGroup

@@ -9,8 +9,16 @@ import (
 	"strings"
 	"testing"
 
+	"devctl/internal/probe"
 	"devctl/internal/testbed"
 )
+
+// On a Mac or Windows, any probe of the machine starts a worker, which is this test binary.
+func TestMain(m *testing.M) {
+	if !probe.Serve(os.Args[1:]) {
+		m.Run()
+	}
+}
 
 // workstation has three NVIDIA cards, which own cuda:N, and an integrated Radeon.
 var workstation = testbed.Repository("examples/workstation.json")

@@ -6,7 +6,7 @@ FUZZTIME ?= 500000x
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 TAGS = conformance,integration,signals
 # With these, a job keeps every signal that its caller ignores; see docs/development.md.
-BUILDFLAGS = -trimpath -tags signals -ldflags=-checklinkname=0
+BUILDFLAGS = -trimpath -buildvcs=auto -tags signals -ldflags=-checklinkname=0
 
 .PHONY: build install test lint conformance integration judges fuzz bench hardware-check manuals snapshot clean
 

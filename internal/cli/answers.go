@@ -31,6 +31,7 @@ const maxPending = 64 << 10
 
 // write answers every name.
 func (a *answers) write(answer answerFunc) error {
+	answer = a.orBlankRecord(answer)
 	err := a.output.emit(a.src.env.Out, a.format, func(out destination) error {
 		a.out, a.records.Output = out, out.Output
 		defer a.records.Close()
@@ -48,14 +49,29 @@ func (a *answers) write(answer answerFunc) error {
 	return err
 }
 
+// orBlankRecord makes answer give a name that fails a record with only the input, which --keep-going writes.
+func (a *answers) orBlankRecord(answer answerFunc) answerFunc {
+	return func(b []byte, input string) ([]byte, error) {
+		answered, err := answer(b, input)
+		switch {
+		case err == nil:
+			return answered, nil
+		case a.records.Format == render.Table:
+			return append(b, '\n'), err
+		}
+		return a.records.Append(b, render.Text(input)), err
+	}
+}
+
 func (a *answers) answerArguments(answer answerFunc) error {
 	for _, arg := range a.names {
 		record, err := answer(nil, arg)
-		if err == nil {
-			a.records.Put(record)
-		} else if err := a.failed(0, arg, err); err != nil {
-			return err
+		if err != nil {
+			if err := a.failed(0, err); err != nil {
+				return err
+			}
 		}
+		a.records.Put(record)
 	}
 	return nil
 }
@@ -72,19 +88,18 @@ func (a *answers) answerLines(answer answerFunc) error {
 		return b, nil
 	}
 	defer a.putPending()
-	seen := repeats{answers: map[string]*remembered{}}
+	var cache answerCache
 	in := lines.NewScanner(lines.Text(a), notation.MaxLength)
 	for number := 1; in.Scan(); number++ {
-		var err error
-		answered, isInSeries := a.translator.AppendInSeries(a.pending, in.Bytes())
-		if !isInSeries {
-			answered, err = seen.answer(a.pending, in.Bytes(), answerLine)
+		answered, err := cache.answer(a.pending, in.Bytes(), answerLine)
+		if err != nil {
+			record := answered[len(a.pending):]
+			if err := a.failed(number, err); err != nil {
+				return err
+			}
+			answered = append(a.pending, record...) // since a complaint has written the earlier answers
 		}
-		if err == nil {
-			a.pending = answered
-		} else if err := a.failed(number, string(in.Bytes()), err); err != nil {
-			return err
-		}
+		a.pending = answered
 		if a.records.Format == render.JSON || len(a.pending) > maxPending { // JSON has commas between its records
 			a.putPending()
 		}
@@ -108,26 +123,23 @@ func (a *answers) putPending() {
 	}
 }
 
-// failed ends the run, or with --keep-going writes a record that has only the input. line is 0 for an argument.
-func (a *answers) failed(line int, input string, err error) error {
+// failed complains of a bad name, and returns an error if that ends the run. line is 0 for an argument.
+func (a *answers) failed(line int, err error) error {
+	if a.failures >= maxComplaints {
+		a.failures++
+		return nil
+	}
+	if line > 0 {
+		err = fmt.Errorf("line %d: %w", line, err)
+	}
+	if !a.keepGoing || errors.As(err, new(exit)) {
+		return err
+	}
 	a.putPending()
-	if a.failures < maxComplaints {
-		if line > 0 {
-			err = fmt.Errorf("line %d: %w", line, err)
-		}
-		if !a.keepGoing || errors.As(err, new(exit)) {
-			return err
-		}
-		if err := a.out.flush(); err != nil { // so that the complaint stands after the answers before it
-			return err
-		}
-		a.src.env.complain(err, hint.Of(err))
+	if err := a.out.flush(); err != nil { // so that the complaint stands after the answers before it
+		return err
 	}
+	a.src.env.complain(err, hint.Of(err))
 	a.failures++
-	if a.records.Format == render.Table {
-		a.records.Put([]byte("\n"))
-	} else {
-		a.records.Add(render.Text(input))
-	}
 	return nil
 }

@@ -37,7 +37,7 @@ func newBest(global *globalOptions) *cobra.Command {
 		o.shell = "powershell"
 	}
 	cmd := &cobra.Command{
-		Use: "best [flags] [-- COMMAND...]", SuggestFor: []string{"pick", "run"},
+		Use: "best [flags] [-- COMMAND...]", SuggestFor: []string{"pick", "run", "exec", "select"},
 		Short: "Pick the best device, and optionally run a job on it",
 		Long: `Pick the best device: discrete, then integrated, virtual and the CPU. Within a
 kind, the least used comes first, then the one with the most free memory.

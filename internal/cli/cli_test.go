@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"bufio"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"devctl/internal/probe"
 	"devctl/internal/testbed"
@@ -74,7 +77,7 @@ func TestEachCommandAnswers(t *testing.T) {
 	runCases(t, []commandCase{
 		{line: "WS --fields name,torch -o csv", stdout: "GeForce RTX 4090,cuda:0\n"},
 		{line: "list WS nvml:1", stdout: "NVIDIA GeForce RTX 4090\n"},
-		{line: "parse -o csv", stdin: "Cuda(1)\n", stdout: "Cuda(1),torch,cuda,1,cuda:1\n"},
+		{line: "parse -o csv", stdin: "Cuda(1)\n", stdout: "Cuda(1),torch,cuda,1,cuda:1,2\n"},
 		{line: "convert WS --to torch nvml:0", stdout: "cuda:1\n"},
 		{line: "best WS --for torch", stdout: "cuda:0\n"},
 		{line: "best WS --min-free 1TiB --env --shell sh", status: 1, stdout: "false\n"},
@@ -107,7 +110,7 @@ func TestKeepGoingGivesEveryBadNameARecord(t *testing.T) {
 		},
 		{line: "convert WS -k -o jsonl", stdin: names, status: 1, stdout: `{"input":"bad","torch":null,`},
 		{line: "parse -k -o jsonl", stdin: names, status: 1, stdout: `{"input":"bad","notation":null,`},
-		{line: "parse -k -o csv", stdin: "=bad\n", status: 1, stdout: "\n'=bad,,,,\n"},
+		{line: "parse -k -o csv", stdin: "=bad\n", status: 1, stdout: "\n'=bad,,,,,\n"},
 	})
 }
 
@@ -212,18 +215,52 @@ func TestOutKeepsTheOldFileIfALaterHostFails(t *testing.T) {
 	}
 }
 
-func TestConvertDoesNotAllocateForEachLine(t *testing.T) {
-	const lines = 100_000
-	var names strings.Builder
-	for i := range lines {
-		names.WriteString("(4, " + strconv.Itoa(100_000+i) + ")\n")
+func TestAStreamKeepsLearningItsNamesInBoundedMemory(t *testing.T) {
+	computed := 0
+	compute := func(b []byte, input string) ([]byte, error) {
+		computed++
+		return append(b, input...), nil
 	}
-	allocations := testing.AllocsPerRun(1, func() {
-		if status := Run(envFor(names.String(), "convert", "--to", "dlpack-name")); status != 0 {
-			t.Errorf("exit status %d", status)
+	var cache answerCache
+	const different = 200_000
+	for i := range different {
+		_, _ = cache.answer(nil, []byte(strconv.Itoa(i)), compute)
+	}
+	for range 1000 {
+		if got, _ := cache.answer([]byte("x"), []byte("cuda:0"), compute); string(got) != "xcuda:0" {
+			t.Fatalf("got %q", got)
 		}
-	})
-	if allocations > lines/2 { // the first lines are remembered, which does allocate
-		t.Errorf("%.0f allocations for %d lines", allocations, lines)
+	}
+	if computed != different+1 || len(cache.answers) > maxCacheSize/cacheEntrySize {
+		t.Errorf("%d answers were computed, and %d are kept", computed, len(cache.answers))
+	}
+}
+
+func TestAShortFirstLineIsAnsweredAtOnce(t *testing.T) {
+	names, typed := io.Pipe()
+	answers, written := io.Pipe()
+	env := envFor("", "convert", "--inventory", testbed.Repository("examples/wrong-torch.json"), "--to", "torch")
+	env.In, env.Out.Writer = names, written
+	go Run(env)
+	// If the answer waits for more input, this ends the wait.
+	timeout := time.AfterFunc(10*time.Second, func() { _ = written.Close() })
+	defer timeout.Stop()
+	_, _ = io.WriteString(typed, "0\n")
+	if got, _ := bufio.NewReader(answers).ReadString('\n'); got != "cuda:0\n" {
+		t.Errorf("got %q", got)
+	}
+	_ = typed.Close()
+}
+
+func TestABuildFromACloneIsKnownByItsCommit(t *testing.T) {
+	info := &debug.BuildInfo{Settings: []debug.BuildSetting{
+		{Key: "vcs.revision", Value: "0123456789abcdef"}, {Key: "vcs.time", Value: "2026-12-30T10:00:00Z"},
+	}}
+	if got := versionOfBuild(info); got != "0123456 (2026-12-30)" {
+		t.Errorf("got %q", got)
+	}
+	info.Settings = append(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"})
+	if got := versionOfBuild(info); got != "0123456 (2026-12-30, modified)" {
+		t.Errorf("got %q", got)
 	}
 }

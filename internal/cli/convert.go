@@ -18,14 +18,19 @@ type converter struct {
 	to      *notation.Notation
 	bare    bool
 	targets []*notation.Notation // every notation, without --to
-	warned  bool                 // that a name was read by convention
+
+	// listed has the translations of the names in lists, which repeat far more often than whole lists do.
+	listed answerCache
+	// These are used again for each input.
+	parts []string
+	text  []byte
 }
 
 func newConvert(global *globalOptions) *cobra.Command {
 	o := &converter{}
 	o.globalOptions, o.keepBlanks = global, true
 	cmd := &cobra.Command{
-		Use:   "convert [NAME...]",
+		Use: "convert [NAME...]", SuggestFor: []string{"translate"},
 		Short: "Translate device names between notations",
 		Long: `Translate each name for this machine. Names come from the arguments, or one a
 line from standard input; each input line gives one output line. Without --to,
@@ -39,11 +44,15 @@ A GPU's number in "devctl list" is a name too.
 
 torch and DLPack share their index. Between other notations the device is looked
 up; where the machine has no GPU that a name could mean, cuda:N is read as
-DiscreteGpu(N), with a note on standard error.`,
+DiscreteGpu(N), with a note on standard error.
+
+With --resolve=never the machine is not read at all, so a script gets the same
+answer everywhere. cuda:N is then NVIDIA's, unless --vendor says otherwise.`,
 		Example: `  devctl convert cuda:0
   devctl convert --to torch nvml:1
   devctl convert --to nvml --bare cuda:0,cuda:1
   devctl convert --to dlpack --vendor amd cuda:1
+  devctl convert --to torch --resolve=never '(10, 0)'
   devctl convert --to wgpu --keep-going < names.txt`,
 		ValidArgsFunction: completeNames(global.src),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -74,45 +83,75 @@ func (c *converter) convert() error {
 	return c.write(c.toEvery)
 }
 
-// translate returns the translations of the names, joined by commas.
-func (c *converter) translate(names []notation.Name, to *notation.Notation) (string, error) {
-	texts := make([]string, len(names))
-	for i, n := range names {
-		out, err := c.translator.Translate(n, to)
-		if c.translator.Assumed && !c.warned {
-			c.warned = true
-			const note = "no GPU here could be %s, so it is read by convention as %s; --resolve=never leaves out this note"
-			c.src.env.say(fmt.Sprintf(note, n, out))
-		}
-		texts[i] = out.String()
-		if err == nil && c.bare {
-			texts[i], err = out.Bare()
-		}
-		if err != nil {
-			return "", err
-		}
+// appendTranslation appends a name in another notation, or with --bare only its number.
+func (c *converter) appendTranslation(b []byte, n notation.Name, to *notation.Notation) ([]byte, error) {
+	out, err := c.translator.Translate(n, to)
+	if err != nil || !c.bare {
+		return out.AppendTo(b), err
 	}
-	return strings.Join(texts, ","), nil
+	number, err := out.Bare()
+	return append(b, number...), err
 }
 
-func (c *converter) toOne(b []byte, input string) ([]byte, error) {
-	names, err := c.translator.Read(nil, input, c.from)
+// convertName appends the translation of one name, which may be part of a list.
+func (c *converter) convertName(b []byte, text string) ([]byte, error) {
+	n, err := c.translator.ReadOne(text, c.from)
 	if err != nil {
 		return b, err
 	}
-	output, err := c.translate(names, c.to)
-	if c.format == render.Table {
-		if len(names) == 1 {
-			c.translator.LearnSeries(input, names[0], output+"\n") // a refusal's empty line teaches nothing
+	return c.appendTranslation(b, n, c.to)
+}
+
+// convertParts appends the translations of an input's names, joined by commas.
+func (c *converter) convertParts(b []byte) (_ []byte, err error) {
+	if len(c.parts) == 1 {
+		return c.convertName(b, c.parts[0])
+	}
+	for i, text := range c.parts {
+		if i > 0 {
+			b = append(b, ',')
 		}
-		return append(b, output+"\n"...), err
+		if b, err = c.listed.answer(b, []byte(text), c.convertName); err != nil {
+			return b, err
+		}
+	}
+	return b, nil
+}
+
+func (c *converter) toOne(b []byte, input string) (_ []byte, err error) {
+	var first notation.Name
+	c.parts, first = c.translator.Split(c.parts, input, c.from)
+	c.text, err = c.convertParts(c.text[:0])
+	if err != nil {
+		return b, notation.BlameList(err, input, c.from)
+	}
+	if c.format == render.Table {
+		return append(append(b, c.text...), '\n'), nil
+	}
+	if !first.Known() {
+		if first, err = c.translator.ReadOne(c.parts[0], c.from); err != nil {
+			return b, err
+		}
 	}
 	return c.records.Append(b,
 		render.Text(notation.TrimBlanks(input)),
-		render.Text(names[0].Notation.Name),
+		render.Text(first.Notation.Name),
 		render.Text(c.to.Name),
-		render.Text(output),
-	), err
+		render.Text(string(c.text)),
+	), nil
+}
+
+// inNotation returns the translations of the names, joined by commas, or "" unless each has one.
+func (c *converter) inNotation(names []notation.Name, to *notation.Notation) string {
+	texts := make([]string, len(names))
+	for i, n := range names {
+		text, err := c.appendTranslation(nil, n, to)
+		if err != nil {
+			return ""
+		}
+		texts[i] = string(text)
+	}
+	return strings.Join(texts, ",")
 }
 
 // toEvery gives all translations. A table has a block for an argument, and one line for a line.
@@ -129,14 +168,17 @@ func (c *converter) toEvery(b []byte, input string) ([]byte, error) {
 		}
 		allAreHere = allAreHere && isHere
 	}
+	if mode := c.translator.Resolve; allAreHere { // so that every translation is a name of that same device
+		c.translator.Resolve = notation.Always
+		defer func() { c.translator.Resolve = mode }()
+	}
 	input = notation.TrimBlanks(input)
 	keys, values := c.records.Keys[1:], make([]render.Value, len(c.targets))
 	for i, to := range c.targets {
 		// Vulkan and OpenCL are slow to start, and have numbers only for a GPU that is here.
 		isSlow := to.Need().Any(device.NeedVulkan | device.NeedOpenCL)
 		if allAreHere || !isSlow || to == names[0].Notation {
-			text, _ := c.translate(names, to) // a name that does not exist is left out
-			values[i] = render.Text(text)
+			values[i] = render.Text(c.inNotation(names, to))
 		}
 	}
 	switch {

@@ -21,7 +21,7 @@ func newList(global *globalOptions) *cobra.Command {
 	o := &listOptions{listing: listing{globalOptions: global}}
 	o.draw = o.drawDevices
 	cmd := &cobra.Command{
-		Use: "list [NAME...]", Aliases: []string{"ls"}, SuggestFor: []string{"show", "info"},
+		Use: "list [NAME...]", Aliases: []string{"ls"}, SuggestFor: []string{"show", "info", "gpus", "devices", "status"},
 		Short: "Show which GPUs are free, and who is on the others",
 		Long: `List every GPU and the CPU: its names, how busy it is, who is on it, and whether
 it is free. If a GPU cannot be used, say why; the exit status is still 0.
@@ -75,6 +75,9 @@ func (o *listOptions) drawDevices(out destination, list render.List, named []*de
 	if named != nil && o.format == render.Table && o.fields == nil {
 		out.Details(list, named)
 		return nil
+	}
+	if o.format == render.Table && o.fields == nil {
+		list.Waiters = o.src.waiters()
 	}
 	return out.List(list)
 }

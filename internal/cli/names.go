@@ -47,12 +47,13 @@ func (o *nameOptions) run(cmd *cobra.Command, args []string, answer func() error
 		_, _ = fmt.Fprint(o.src.env.Err, cmd.UsageString())
 		return exit(exitUsage)
 	}
-	if o.src.isElsewhere() { // it is read at once, so that a wrong path fails whatever the names are
+	// A root or an inventory is read at once, so that a wrong path fails whatever the names are.
+	if o.src.isElsewhere() && o.translator.Resolve != notation.Never {
 		if _, err := o.src.look(0); err != nil {
 			return err
 		}
 	}
-	o.translator.Look = o.src.look
+	o.translator.Look, o.translator.Note = o.src.look, o.src.env.say
 	return answer()
 }
 

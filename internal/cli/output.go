@@ -30,7 +30,6 @@ func (o *outputOptions) addOut(f flags) {
 	})
 }
 
-// refuseMetrics is for the commands that have none.
 // destination is a buffered render.Output.
 type destination struct {
 	render.Output

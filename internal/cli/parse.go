@@ -33,7 +33,8 @@ arguments, or one a line from standard input. The notation is detected:
   programs CUDA1   /GPU:1   CudaDevice(id=1)   amd-smi:1
   nodes    /dev/dri/renderD128   /dev/nvidia1   nvidia.com/gpu=1
 
-A list such as cuda:0,cuda:1 gives a record for each name.`,
+A list such as cuda:0,cuda:1 gives a record for each name. The last field, code,
+is DLPack's device type code, where the name implies one.`,
 		Example: `  devctl parse cuda:1 '(10, 0)' 'DiscreteGpu(0)'
   devctl parse --from torch --strict "$DEVICE"
   devctl parse --is cuda --resolve "$DEVICE" && echo "a GPU that is here"`,
@@ -50,7 +51,7 @@ A list such as cuda:0,cuda:1 gives a record for each name.`,
 	f.BoolVar(&o.strict, "strict", false, "take only what torch itself takes")
 	parseType := func(s string) (string, error) { return oneOf(notation.Types())(s) }
 	f.add(option{
-		name: "is", value: "type", usage: "be silent; exit 0 if all are of this type",
+		name: "is", value: "type", usage: "only exit 0 if all are of this type: gpu, cpu, cuda, …",
 		choices: notation.Types, set: once(into(&o.is, parseType)),
 	})
 	return cmd
@@ -63,10 +64,11 @@ func (p *parser) parse() error {
 	} else {
 		p.translator.Resolve = notation.Never
 	}
+	p.records.Keys = append(p.records.Keys, "code") // last, so that no earlier column of CSV moves
 	if p.is != "" {
 		return p.testType()
 	}
-	p.records.Widths = []int{p.inputWidth(), 8, 10, 5, 16}
+	p.records.Widths = []int{p.inputWidth(), 8, 10, 5, 16, 32}
 	return p.write(p.describe)
 }
 
@@ -87,6 +89,9 @@ func (p *parser) inputWidth() int {
 func (p *parser) describe(b []byte, input string) ([]byte, error) {
 	for i, text := range p.split(input) {
 		n, d, err := p.read(text)
+		if err != nil && !p.strict {
+			err = notation.BlameList(err, input, p.from)
+		}
 		if err != nil {
 			return b, err
 		}
@@ -97,14 +102,20 @@ func (p *parser) describe(b []byte, input string) ([]byte, error) {
 		if n.Index != notation.NoIndex {
 			index = render.Number(strconv.FormatInt(n.Index, 10))
 		}
-		b = p.records.Append(b,
+		values := append(make([]render.Value, 0, 7),
 			render.Text(notation.TrimBlanks(text)),
 			render.Text(n.Notation.Name),
 			render.Text(n.Type()),
 			index,
 			render.Text(n.String()),
-			render.Device(d),
 		)
+		if d != nil {
+			values = append(values, render.Device(d))
+		}
+		if code := p.translator.Code(n, d); code != 0 {
+			values = append(values, render.Number(strconv.Itoa(code)))
+		}
+		b = p.records.Append(b, values...)
 	}
 	return b, nil
 }
@@ -113,7 +124,8 @@ func (p *parser) split(input string) []string {
 	if p.strict {
 		return []string{input}
 	}
-	return p.translator.Split(input, p.from)
+	texts, _ := p.translator.Split(nil, input, p.from)
+	return texts
 }
 
 // read reads a name, and with --resolve finds its device.
@@ -131,12 +143,12 @@ func (p *parser) read(text string) (n notation.Name, d *device.Device, err error
 
 // testType is --is, which prints nothing. No names at all are not of any type.
 func (p *parser) testType() error {
-	p.keepGoing, p.format = false, render.Table
+	p.keepGoing, p.format, p.translator.Note = false, render.Table, nil
 	sawName := false
 	err := p.write(func(b []byte, input string) ([]byte, error) {
 		sawName = true
 		for _, text := range p.split(input) {
-			if n, _, err := p.read(text); err != nil || !n.Is(p.is) {
+			if n, d, err := p.read(text); err != nil || !p.hasType(n, d) {
 				return b, exit(exitNoAnswer)
 			}
 		}
@@ -146,4 +158,12 @@ func (p *parser) testType() error {
 		return exit(exitNoAnswer)
 	}
 	return nil
+}
+
+// hasType lets a device that was looked up say whether it is a GPU, since an address or vulkan:1 can be either.
+func (p *parser) hasType(n notation.Name, d *device.Device) bool {
+	if p.is == notation.GPUType && d != nil {
+		return d.IsGPU()
+	}
+	return n.Is(p.is)
 }

@@ -4,16 +4,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"devctl/internal/device"
-	"devctl/internal/job"
 	"devctl/internal/render"
 )
 
 func newPS(global *globalOptions) *cobra.Command {
 	l := &listing{globalOptions: global}
 	l.draw = func(out destination, list render.List, named []*device.Device) error {
-		// A waiter has no device, and an inventory records none.
-		if named == nil && l.vendor == "" && !l.src.isSaved() {
-			list.Waiters = job.NewClaims(l.src.env.LookupEnv).Waiters()
+		if named == nil && l.vendor == "" { // a waiter has no device
+			list.Waiters = l.src.waiters()
 		}
 		return out.Processes(list)
 	}

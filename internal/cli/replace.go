@@ -2,7 +2,9 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"io/fs"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 )
@@ -11,8 +13,7 @@ import (
 type replacement struct {
 	name    string
 	file    *os.File // opened by the first write, so that a run killed while it waits leaves nothing behind
-	mode    fs.FileMode
-	inPlace bool // the name is no plain file, but one such as /dev/stdout
+	inPlace bool     // the name is no plain file, but one such as /dev/stdout
 }
 
 func (r *replacement) Write(p []byte) (int, error) {
@@ -26,19 +27,28 @@ func (r *replacement) open() (err error) {
 	if r.file != nil {
 		return nil
 	}
-	r.mode = 0o644
-	if old, statErr := os.Stat(r.name); statErr == nil {
-		r.mode, r.inPlace = old.Mode().Perm(), !old.Mode().IsRegular()
-		if r.inPlace {
-			r.file, err = os.OpenFile(r.name, os.O_WRONLY, 0)
-			return err
-		}
-		r.name, err = filepath.EvalSymlinks(r.name)
-		if err != nil {
-			return err
-		}
+	old, err := os.Stat(r.name)
+	if err != nil {
+		return r.createBeside(0o666) // less the umask, as the shell's > would
 	}
-	r.file, err = os.CreateTemp(filepath.Dir(r.name), ".devctl-*.tmp")
+	r.inPlace = !old.Mode().IsRegular()
+	if r.inPlace {
+		r.file, err = os.OpenFile(r.name, os.O_WRONLY, 0)
+		return err
+	}
+	if r.name, err = filepath.EvalSymlinks(r.name); err != nil {
+		return err
+	}
+	if err := r.createBeside(old.Mode().Perm()); err != nil {
+		return err
+	}
+	return r.file.Chmod(old.Mode().Perm()) // whatever the umask
+}
+
+// createBeside opens a temporary file in the same directory. os.CreateTemp would not let the umask decide its mode.
+func (r *replacement) createBeside(mode fs.FileMode) (err error) {
+	name := filepath.Join(filepath.Dir(r.name), fmt.Sprintf(".devctl-%016x.tmp", rand.Uint64()))
+	r.file, err = os.OpenFile(name, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
 	return err
 }
 
@@ -50,7 +60,7 @@ func (r *replacement) commit() error {
 	if r.inPlace {
 		return r.file.Close()
 	}
-	if err := cmp.Or(r.file.Chmod(r.mode), r.file.Sync(), r.file.Close()); err != nil {
+	if err := cmp.Or(r.file.Sync(), r.file.Close()); err != nil {
 		return err
 	}
 	return os.Rename(r.file.Name(), r.name)

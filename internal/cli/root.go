@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -52,39 +51,38 @@ func (g *globalOptions) addFlags(commands []*cobra.Command) {
 }
 
 // Commands returns devctl and its commands, for their help.
-func Commands() *cobra.Command { return newRoot(&globalOptions{src: &source{}}) }
+func Commands() *cobra.Command { return newRoot(&globalOptions{src: newSource(Env{})}) }
 
 // newRoot returns devctl itself, which does what list does, with its commands.
 func newRoot(global *globalOptions) *cobra.Command {
 	root, env := newList(global), global.src.env
 	root.Use = "devctl"
-	root.Short = "See which GPUs are free, run jobs on them, and find out what is wrong"
-	root.Long = `See which GPUs are free and who is on the others, run a job on the best one,
-find out why one cannot be used, and translate a GPU's names: 1 in nvidia-smi,
-cuda:0 in torch, (2, 0) in DLPack, DiscreteGpu(1) in wgpu.
+	root.Short = "List GPUs, convert their names, and pick the best one"
+	root.Long = `One GPU has many names: 1 in nvidia-smi, cuda:0 in torch, (2, 0) in DLPack,
+DiscreteGpu(1) in wgpu. devctl lists your GPUs under all of them, converts
+between them, picks the best device, and says why a GPU cannot be used.
 
 With no command, devctl runs list.`
 	root.Example = `  devctl
-  devctl ps
-  devctl best --wait 1h -- python train.py
-  devctl check --expect 8xH100
-  devctl convert --to wgpu cuda:0`
+  devctl parse 'DiscreteGpu(0)'
+  devctl convert --to dlpack cuda:0
+  devctl best -- python train.py
+  devctl check`
 	root.Aliases, root.ValidArgsFunction = nil, nil
 	root.SilenceErrors, root.SilenceUsage = true, true
 	root.SuggestionsMinimumDistance = 2
-	root.Version = env.Version
-	if root.Version == "" {
-		root.Version = builtVersion()
-	}
+	root.Version = global.src.machine.Version
+	root.SetFlagErrorFunc(explainFlagError)
 	root.SetArgs(append([]string{}, env.Args...)) // given nil, cobra reads the process's own
 	root.SetOut(env.Out)
 	root.SetErr(env.Err)
 
 	root.AddCommand(
-		newList(global), newPS(global), newBest(global), newCheck(global),
-		newTopo(global), newConvert(global), newParse(global),
+		newList(global), newParse(global), newConvert(global), newBest(global),
+		newCheck(global), newPS(global), newTopo(global),
 	)
 	global.addFlags(append([]*cobra.Command{root}, root.Commands()...))
+	root.AddCommand(newVersion())
 	root.Args = func(_ *cobra.Command, args []string) error {
 		if len(args) == 0 {
 			return nil
@@ -103,11 +101,4 @@ func insteadOf(word string, root *cobra.Command) string {
 		return `did you mean "` + near[0] + `"?`
 	}
 	return `"devctl --help" lists the commands`
-}
-
-func builtVersion() string {
-	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") {
-		return info.Main.Version[1:]
-	}
-	return "devel"
 }

@@ -35,6 +35,7 @@ type source struct {
 func newSource(env Env) *source {
 	s := &source{env: env}
 	s.machine.Timeout, s.machine.Slow, s.machine.LookupEnv = 30*time.Second, s.announce, env.LookupEnv
+	s.machine.Version = env.version()
 	return s
 }
 
@@ -140,6 +141,14 @@ func (s *source) addClaims(inv *device.Inventory) {
 	if !s.isSaved() {
 		job.NewClaims(s.env.LookupEnv).Read(inv)
 	}
+}
+
+// waiters returns the jobs that wait for a GPU. A saved inventory records none.
+func (s *source) waiters() []device.Waiter {
+	if s.isSaved() {
+		return nil
+	}
+	return job.NewClaims(s.env.LookupEnv).Waiters()
 }
 
 // announce says on a terminal what a long wait is for, and lets Ctrl-C end it.

@@ -126,6 +126,7 @@ func TestCaptures(t *testing.T) {
 				t.Fatal(err)
 			}
 			inv := list(t, root, nil)
+			runEachCommand(t, root, &inv)
 			accelerators := inv.Select(func(d *device.Device) bool { return d.Kind == device.Accelerator })
 			if want := slices.Contains(withAccelerator, filepath.Base(base)); want != (len(accelerators) == 1) {
 				t.Errorf("%d accelerators", len(accelerators))
@@ -157,6 +158,41 @@ func TestCaptures(t *testing.T) {
 		})
 	}
 	t.Logf("%d captures", len(archives))
+}
+
+// runEachCommand passes a capture's names through parse and convert, and asks for its best device.
+func runEachCommand(t *testing.T, root string, inv *device.Inventory) {
+	run := func(args ...string) string {
+		cmd := exec.Command(program, append(args, "--root", root)...)
+		cmd.Env = []string{"DEVCTL_LOCK_DIR=" + t.TempDir()}
+		out, err := cmd.Output()
+		if err != nil {
+			t.Errorf("%q: %v", args, err)
+		}
+		return strings.TrimSpace(string(out))
+	}
+	if table := run("list"); !strings.Contains(table, "Cpu") {
+		t.Errorf("the table lacks the CPU:\n%s", table)
+	}
+	if best := run("best", "--for", "id"); inv.ByID(device.ID(best)) == nil {
+		t.Errorf("best gives %q", best)
+	}
+	for d := range inv.All() {
+		for _, name := range []string{d.Names.DLPack.String(), d.Names.Wgpu.String()} {
+			if name == "" {
+				continue
+			}
+			if parsed := run("parse", "-o", "jsonl", name); !strings.Contains(parsed, `"canonical":"`+name+`"`) {
+				t.Errorf("%s is parsed as %s", name, parsed)
+			}
+			if id := run("convert", "--to", "id", name); id != string(d.ID) {
+				t.Errorf("%s is %s, want %s", name, id, d.ID)
+			}
+		}
+	}
+	if got := run("convert", "--to", "torch", "(2, 0)", "(10, 0)", "--resolve=never"); got != "cuda:0\ncuda:0" {
+		t.Errorf("codes 2 and 10 are %q", got)
+	}
 }
 
 func TestTorch(t *testing.T) {

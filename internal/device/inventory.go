@@ -24,6 +24,9 @@ type Inventory struct {
 	WSL    bool   `json:"wsl,omitzero"` // its GPUs are a Windows host's
 	// Revision is that of the release which looked at the machine; 0 for the first.
 	Revision int `json:"revision,omitzero"`
+	System
+	// Filtered is set if devices were left out when the inventory was saved.
+	Filtered bool `json:"filtered,omitzero"`
 	// Masks holds the variables in force that hide or reorder devices.
 	Masks map[string]string `json:"masks,omitempty"`
 	Frameworks
@@ -37,6 +40,13 @@ type Inventory struct {
 	// FindingCount shows whether YAML was cut off between two findings. It is set only in a saved inventory.
 	FindingCount int       `json:"finding_count,omitzero"`
 	Findings     []Finding `json:"findings"`
+}
+
+// System is what a bug report needs to say about the software. No answer depends on it.
+type System struct {
+	Devctl       string `json:"devctl_version,omitempty"`
+	Kernel       string `json:"kernel,omitempty"`
+	Distribution string `json:"distribution,omitempty"`
 }
 
 // MarshalJSONTo writes the inventory with its FindingCount.
@@ -126,5 +136,5 @@ func (inv *Inventory) Clone() *Inventory {
 }
 
 // IsFiltered reports whether the inventory was saved through a filter, and so may lack devices that count.
-// A filter that drops any device drops the CPU's entry too.
-func (inv *Inventory) IsFiltered() bool { return inv.CPU() == nil }
+// Earlier releases did not record that, but most filters drop the CPU's entry.
+func (inv *Inventory) IsFiltered() bool { return inv.Filtered || inv.CPU() == nil }

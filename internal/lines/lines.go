@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -13,10 +14,24 @@ import (
 
 const bufferSize = 64 << 10
 
-// Text decodes r according to its byte order mark, if it has one.
+// Text decodes r according to its byte order mark, if it has one. It waits for the first byte.
 func Text(r io.Reader) io.Reader {
-	return transform.NewReader(bufio.NewReaderSize(r, bufferSize), unicode.BOMOverride(transform.Nop))
+	in := bufio.NewReaderSize(r, bufferSize)
+	// The decoder waits for three bytes, which would hold up a first line such as "0". No mark starts with ASCII.
+	first, err := in.Peek(1)
+	if err != nil {
+		return errorReader{err}
+	}
+	if first[0] < utf8.RuneSelf {
+		return in
+	}
+	return transform.NewReader(in, unicode.BOMOverride(transform.Nop))
 }
+
+// errorReader gives again the error, or the end of input, that Peek has taken.
+type errorReader struct{ err error }
+
+func (r errorReader) Read([]byte) (int, error) { return 0, r.err }
 
 // Scanner reads lines that end at LF, CRLF or CR. A line longer than the limit
 // is cut to one byte more, and is handed over without waiting for its end.

@@ -22,6 +22,8 @@ type Machine struct {
 	Command []string
 	// Python is an interpreter in which to import torch, or "".
 	Python string
+	// Version is devctl's own, for the inventory.
+	Version string
 	// LookupEnv reads the environment.
 	LookupEnv func(string) (string, bool)
 
@@ -101,6 +103,8 @@ func (m *Machine) judge() *device.Inventory {
 	facts := merge.Facts(m.goos, m.files.Devices, m.reports)
 	facts.Host, facts.Masks = m.files.Host, stack.Masks(m.LookupEnv)
 	facts.NICs, facts.Unchecked, facts.WSL = m.files.NICs, m.files.Unchecked, m.files.WSL
+	facts.System = m.files.System
+	facts.Devctl = m.Version
 	told, _ := m.LookupEnv(stack.VendorVariable)
 	if maker, _ := device.ParseVendor(told); maker.SharesCUDAName() {
 		facts.CUDAOwner = maker

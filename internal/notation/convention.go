@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"devctl/internal/device"
+	"devctl/internal/hint"
 )
 
 // convention reads a name without a machine, as the nth GPU of a kind behind one
@@ -46,7 +47,14 @@ func (t *Translator) assume(n Name, api device.DLPackType, to *Notation) (Name, 
 		if err != nil || ix.inv.Has(c.couldMean) {
 			return Name{}, err
 		}
-		t.Assumed = true
+		// Elsewhere an integrated GPU is far more likely to be Intel's or AMD's.
+		guessesApple := n.sort == wgpuIntegrated && t.Vendor == ""
+		if guessesApple && ix.inv.OS != "darwin" {
+			return Name{}, hint.Errorf("pass --vendor apple for mps or --vendor intel for xpu:N; "+
+				"with --resolve=never it is Apple's on every machine",
+				"this machine has no integrated GPU, so it is not known which vendor's %s is", n)
+		}
+		t.basis.convention = true
 	}
 	switch {
 	case to == Torch && maker == device.Apple:

@@ -15,6 +15,8 @@ var (
 		forms: []string{
 			"@:#", "(@, #)", "DLDeviceType.@", "(DLDeviceType.@, #)", "(<DLDeviceType.@: %>, #)",
 			"DLDevice { device_type: @, device_id: # }", "device(type='@', index=#)",
+			"DLDeviceType::@", "DLDevice::@( )", "DLDevice::@( # )", "DLDevice { device_type: DLDeviceType::@, device_id: # }",
+			"{'device_type': '@', 'device_id': #}", "{'device_id': #, 'device_type': '@'}",
 		},
 	}
 	// DLPackName writes the enum's name in place of its code.
@@ -22,7 +24,13 @@ var (
 )
 
 // anyCode is the sort of a name that has only a code. One that DLPack does not have yet stays in it, as the text.
-var anyCode = &sort{written: "*:#", forms: []string{"%:#", "(%, #)", "[%, #]"}, bareForms: []string{"%", "%, #"}}
+var anyCode = &sort{
+	written: "*:#", bareForms: []string{"%", "%, #"},
+	forms: []string{
+		"%:#", "(%, #)", "[%, #]", "DLDevice { device_type: %, device_id: # }",
+		"{'device_type': %, 'device_id': #}", "{'device_id': #, 'device_type': %}",
+	},
+}
 
 var dlpackSorts, enumSorts = sortsOfAPIs()
 

@@ -34,7 +34,12 @@ func (e *ParseError) Hint() string {
 func (e *ParseError) diagnose() (why, next string) {
 	text := Trim(e.input)
 	switch e.problem {
+	case plugInType:
+		return string(e.problem), "leave out --strict if the program imports that plug-in"
 	case notStrict:
+		if why, next := explainRefusal(text, e.from); listOfIndexes(text) != nil && why != "" {
+			return why, next + ", and leave out --strict"
+		}
 		return string(e.problem), cmp.Or(e.suggestion(text), "without --strict, other spellings are read too")
 	case leadingZero:
 		return string(e.problem), e.suggestion(text)
@@ -64,7 +69,11 @@ func (e *ParseError) describe(text string) (why, next string) {
 	_, firstBad := parse(first, e.from)
 	other, otherBad := parse(text, nil)
 	mask, typed := startsAsMask(text), typeAndIndex(text)
+	asNotation, _ := Named(text)
 	switch {
+	case asNotation != nil:
+		return "this is a notation, not the name of a device",
+			`to convert into it, write "devctl convert --to ` + asNotation.Name + ` cuda:0"`
 	case text == "":
 		return "the name is empty", examples
 	case negativeIndex(text) != nil:
@@ -87,10 +96,16 @@ func (e *ParseError) describe(text string) (why, next string) {
 
 // suggestion offers the name that the text was probably meant to be, or that it holds. It may be "".
 func (e *ParseError) suggestion(text string) string {
-	if near := cmp.Or(e.nearMiss(text), e.nameWithin(text)); near != "" {
-		return "did you mean " + strconv.Quote(near) + "?"
+	near := cmp.Or(e.nearMiss(text), e.nameWithin(text))
+	if near == "" {
+		return ""
 	}
-	return ""
+	if e.problem == notStrict {
+		if _, err := ParseStrict(near); err != nil {
+			return ""
+		}
+	}
+	return "did you mean " + strconv.Quote(near) + "?"
 }
 
 func (e *ParseError) nearMiss(text string) string {

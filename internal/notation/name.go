@@ -104,9 +104,19 @@ func (n Name) Bare() (string, error) {
 	return strconv.FormatInt(n.Index, 10), nil
 }
 
+// GPUType is the type that every name of a GPU is of, beside its own.
+const GPUType = "gpu"
+
+// gpuTypes are the types that say by themselves that a name is a GPU's. An address, an id or "best" does not.
+var gpuTypes = strings.Fields(`gpu cuda rocm hip xpu oneapi sycl mps metal vulkan opencl opengl webgpu
+	discrete integrated virtual nvml amd-smi uuid drm cdi`)
+
 // Is reports whether n is of a type, under its own name for it or torch's.
 func (n Name) Is(typ string) bool {
 	own := apis[n.api]
+	if typ == GPUType {
+		return slices.Contains(gpuTypes, n.Type())
+	}
 	return typ == n.Type() || typ == string(own.torch) && !own.isMemory
 }
 

@@ -47,3 +47,8 @@ func (t *Translator) readNumber(number string) (Name, error) {
 	}
 	return meant, nil
 }
+
+// numberError is a bare number that names no one GPU here.
+type numberError struct{ error }
+
+func (e *numberError) Unwrap() error { return e.error }

@@ -26,6 +26,10 @@ func (t *Translator) apiOf(n Name) (device.DLPackType, error) {
 	if err != nil {
 		return 0, err
 	}
+	t.basis.owner = true
+	if t.Resolve == Always { // the name has been found, so its device decides
+		return n.apiFor(ix.listing(Torch).owner), nil
+	}
 	return n.apiFor(ix.owner), nil
 }
 
@@ -39,19 +43,28 @@ func (ix *Index) frameworkMaker() device.Vendor {
 	return ix.owner
 }
 
-// checkOwner refuses to write n, which is a device of that maker, as a cuda:N that would not read back as it.
-func (t *Translator) checkOwner(n Name, maker device.Vendor) error {
-	if maker == t.Vendor {
+// checkOwner refuses to write n, which is a device of that vendor, as a cuda:N that would read back as another GPU.
+// That can happen only where both vendors have one.
+func (t *Translator) checkOwner(n Name, vendor device.Vendor) error {
+	if vendor == t.Vendor {
 		return nil
 	}
 	ix, err := t.look(device.NeedOwner)
-	if err != nil || maker == ix.owner {
+	if err != nil {
 		return err
 	}
-	if stack.Foreign(ix.inv, maker, ix.chosen) || stack.Drives(ix.inv, maker) {
-		return rivalError(n.String(), maker, ix.owner, Torch)
+	if vendor == ix.owner {
+		t.basis.owner = true
+		return nil
 	}
-	return nil // with neither maker's GPUs there is nothing to misread
+	ownerHasGPUs, vendorHasGPUs := stack.Foreign(ix.inv, vendor, ix.chosen), stack.Drives(ix.inv, vendor)
+	if ownerHasGPUs && vendorHasGPUs {
+		return rivalError(n.String(), vendor, ix.owner, Torch)
+	}
+	if ownerHasGPUs || vendorHasGPUs {
+		t.basis.otherVendor = vendor
+	}
+	return nil
 }
 
 // rivalError refuses a name, in Torch or TensorFlow, that the owner would read as one of its own cards.

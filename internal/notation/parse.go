@@ -18,6 +18,7 @@ const (
 	leadingZero problem = "an index has no leading zeros"
 	tooLong     problem = "a name is at most 4 KiB"
 	notStrict   problem = "torch takes only a lower-case type, then optionally a colon and an index"
+	plugInType  problem = "torch knows this device type only after a plug-in has registered it"
 )
 
 // Parse reads a name in the given notation, or detects the notation if from is
@@ -34,7 +35,10 @@ func Parse(input string, from *Notation) (Name, error) {
 // ParseStrict takes only what torch.device takes and keeps intact.
 func ParseStrict(input string) (Name, error) {
 	n, bad := parse(input, Torch)
-	if bad == noMatch || bad == "" && (n.String() != input || isPlugIn(n)) {
+	if bad == "" && isPlugIn(n) {
+		return Name{}, &ParseError{input, Torch, plugInType}
+	}
+	if bad == noMatch || bad == "" && n.String() != input {
 		return Name{}, &ParseError{input, Torch, notStrict}
 	}
 	return Parse(input, Torch)
@@ -115,5 +119,10 @@ func within(s, prefix, suffix string) string {
 
 // TrimBlanks removes blanks and byte order marks.
 func TrimBlanks(s string) string {
+	if s != "" && isVisibleASCII(s[0]) && isVisibleASCII(s[len(s)-1]) { // as nearly every name of a list is
+		return s
+	}
 	return strings.TrimFunc(s, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' || r == '\u200b' })
 }
+
+func isVisibleASCII(c byte) bool { return ' ' < c && c <= '~' }

@@ -86,15 +86,20 @@ var refusals = []refusal{
 		"this is a TPU, whose id JAX counts across hosts; it has no name in other notations", "",
 	},
 	{matching(`\w+\.com/gpu=all`), "this is all of a maker's GPUs, not one device", ""},
-	{matching(`\{.*`), `an object needs a torch "type" and a whole "index" from 0, as in {"type":"cuda","index":1}`, ""},
 	{
-		matching(`(?:WgpuDevice::)?(?:(?:Discrete|Integrated|Virtual)(?:Gpu)?|Existing)`),
-		"it needs an index, as in DiscreteGpu(0)", "",
+		matching(`\{.*`), "this object is neither a torch device nor a DLPack one",
+		`write it as in {"type":"cuda","index":1} or {"device_type":2,"device_id":1}`,
 	},
 }
 
 // explainRefusal says why a known spelling is refused, and how to write what may be meant. why is "" for any other.
 func explainRefusal(text string, from *Notation) (why, next string) {
+	if m := wgpuWithoutIndex(text); m != nil {
+		return "it needs an index", "write it as in " + sortCalled(wgpuSorts, m[1]+m[2]).at(0).String()
+	}
+	if m := listOfIndexes(text); m != nil {
+		return explainListOfIndexes(m[1], m[2], from)
+	}
 	known := refusals
 	if from == nil {
 		known = slices.Concat(clearWithFrom, refusals)
@@ -107,4 +112,23 @@ func explainRefusal(text string, from *Notation) (why, next string) {
 		}
 	}
 	return "", ""
+}
+
+var (
+	wgpuWithoutIndex = matching(`(?:\w+::)*(?:(Discrete|Integrated|Virtual)(?:Gpu)?|(Existing))`)
+	// listOfIndexes is cuda:0,1,2, as people write it who think of CUDA_VISIBLE_DEVICES.
+	listOfIndexes = matching(`([a-z/][a-z/_-]*:?)(\d+(?: *, *\d+)+)`)
+)
+
+func explainListOfIndexes(prefix, indexes string, from *Notation) (why, next string) {
+	first, bad := parse(prefix+"0", from)
+	if bad != "" {
+		return "", ""
+	}
+	why = "a name stands for one device, so it takes one index"
+	if first.Notation == Torch {
+		why = "a torch string names one device, so it takes one index"
+	}
+	list := prefix + strings.NewReplacer(" ", "", ",", ","+prefix).Replace(indexes)
+	return why, "for a list, write each name in full: " + device.Brief(list, 80)
 }

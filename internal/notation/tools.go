@@ -59,6 +59,9 @@ func countAMDUnits(inv *device.Inventory, whyUnsure func(*device.Device) string)
 	}
 	units := rocm.SMIOrder(inv)
 	for i, d := range units {
+		if saved, isNumbered := d.Names.Number.Index(); isNumbered && saved != i { // filtered by an earlier release
+			return nil, filteredInventory
+		}
 		if why := whyUnsure(d); why != "" {
 			return units[:i], &doubt{d.Label() + " " + why + ", and may or may not be counted", useFixedName}
 		}

@@ -18,6 +18,7 @@ var (
 		Name: "torch", sorts: torchSorts, list: listTorch, read: readTorchObject, marks: "{", need: device.NeedCompute,
 		forms: []string{
 			"@", "@( # )", "Device::@", "Device::@( # )", "LibTorchDevice::@", "LibTorchDevice::@( # )",
+			"Device::@( )", "DeviceType::@",
 			"device(type = '@')", "device(type='@', index=#)", "Device { device_type: @, index: # }",
 			"torch.device( '@' )", "torch.device( '@:#' )", "torch.device('@', #)",
 			"device = '@'", "device = '@:#'", "device = @:#", "<@ Device #>",
@@ -99,6 +100,7 @@ func readTorchObject(text string) Name {
 }
 
 func listTorch(l *listing) {
+	l.owner = l.frameworkMaker()
 	for d := range l.inv.All() {
 		own := d.Names.Torch
 		l.add(d, torchName(own.Type, int64(own.Index)))

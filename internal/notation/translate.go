@@ -6,6 +6,7 @@ import (
 
 	"devctl/internal/device"
 	"devctl/internal/hint"
+	"devctl/internal/stack"
 )
 
 // Resolve says how far a translation relies on the machine.
@@ -15,7 +16,7 @@ type Resolve string
 const (
 	Auto   Resolve = "auto"   // look up where numberings differ; conventional where there is nothing to look up
 	Always Resolve = "always" // every name must be a device here
-	Never  Resolve = "never"  // always the conventional reading
+	Never  Resolve = "never"  // the machine is not read, so the answer depends only on the name and the vendor
 )
 
 // Translator converts names between notations for one machine, as it is at one time.
@@ -26,23 +27,27 @@ type Translator struct {
 	Vendor  device.Vendor // the user's choice, if any
 	Resolve Resolve
 	Lossy   bool // pinned and managed memory may become torch devices
-	// Assumed is set once a translation has fallen back on the conventional reading by itself.
-	Assumed bool
+	// Note is told what a user should know about an answer, once for each reason. It may be nil.
+	Note func(message string)
 
 	index *Index
 	known device.Need // the facts that index has
 
-	hasLookedUp bool // an answer has depended on which devices there are
-	series      []series
+	basis answerBasis // of the answer that is being made
+	noted answerBasis // what Note has been told of
 }
 
+// look returns an index of the machine. Under Never that is an empty machine, whoever asks.
 func (t *Translator) look(need device.Need) (*Index, error) {
 	if t.index != nil && t.known.Covers(need) {
 		return t.index, nil
 	}
-	inv, err := t.Look(t.known | need)
-	if err != nil {
-		return nil, err
+	inv := &device.Inventory{}
+	if t.Resolve != Never {
+		var err error
+		if inv, err = t.Look(t.known | need); err != nil {
+			return nil, err
+		}
 	}
 	t.index, t.known = NewIndex(inv, t.Vendor), t.known|need
 	return t.index, nil
@@ -50,38 +55,74 @@ func (t *Translator) look(need device.Need) (*Index, error) {
 
 // Find returns the device that n names on the machine, of which more is known too.
 func (t *Translator) Find(n Name, more device.Need) (*device.Device, error) {
-	t.hasLookedUp = true
+	t.basis = answerBasis{}
+	d, err := t.find(n, more)
+	if err == nil {
+		t.giveNotes(n, n)
+	}
+	return d, err
+}
+
+func (t *Translator) find(n Name, more device.Need) (*device.Device, error) {
 	ix, err := t.look(n.Need() | more)
 	if err != nil {
 		return nil, err
 	}
-	return ix.Find(n)
+	d, err := ix.Find(n)
+	if err == nil {
+		t.recordVendor(n, d.Vendor)
+	}
+	return d, err
 }
 
 // Translate returns n in another notation.
 func (t *Translator) Translate(n Name, to *Notation) (Name, error) {
+	t.basis = answerBasis{}
+	out, err := t.translate(n, to)
+	if err != nil {
+		return Name{}, err
+	}
+	t.giveNotes(n, out)
+	return out, nil
+}
+
+func (t *Translator) translate(n Name, to *Notation) (Name, error) {
 	if t.Resolve == Always {
-		if _, err := t.Find(n, 0); err != nil {
+		if _, err := t.find(n, 0); err != nil {
 			return Name{}, err
 		}
 	}
-	assumedBefore := t.Assumed
 	out, err := t.withoutDevice(n, to.counter())
 	switch {
 	case err != nil:
-	case out.Known():
-		out, err = out.spelled(to, n)
-	case t.Resolve == Never:
-		err = hint.Errorf("leave out --resolve=never to look it up on this machine",
-			"%s has no conventional reading in %s", n, to.Base().Name)
-	default:
-		return t.lookUp(n, to)
-	}
-	if err != nil {
-		t.Assumed = assumedBefore // no answer rests on the assumption
 		return Name{}, err
+	case out.Known():
+		return out.spelled(to, n)
+	case t.Resolve == Never:
+		return Name{}, hint.Errorf("leave out --resolve=never to look it up on this machine",
+			"%s cannot be converted to %s without reading the machine", n, to.Base().Name)
 	}
-	return out, nil
+	return t.lookUp(n, to)
+}
+
+// Code returns DLPack's type code for the API that a name counts in, or 0 if the name does not say.
+// d is the device that it names, or nil if that was not looked up.
+func (t *Translator) Code(n Name, d *device.Device) int {
+	switch {
+	case n.sort == anyCode:
+		return int(indexOf(n.text))
+	case n.Notation == Vulkan:
+		return int(device.DLVulkan)
+	case n.Notation == OpenCL:
+		return int(device.DLOpenCL)
+	case n.api != 0:
+		return int(n.api)
+	case d != nil:
+		return int(d.Names.DLPack.Type)
+	case n.isOwners:
+		return int(apiOfMaker(stack.Owner(&device.Inventory{}, t.Vendor)))
+	}
+	return 0
 }
 
 // withoutDevice translates n as far as the name alone tells. It returns no name if the device must be looked up.
@@ -144,14 +185,18 @@ func (t *Translator) byAPI(n Name, to *Notation) (Name, error) {
 
 // lookUp translates by way of the device.
 func (t *Translator) lookUp(n Name, to *Notation) (Name, error) {
-	d, err := t.Find(n, to.Need())
+	d, err := t.find(n, to.Need())
 	if err != nil {
 		return Name{}, err
 	}
 	out, err := t.index.nameOf(d, to, n)
 	selectsFirstPartition := n.Notation == PCI || n.Notation == UUID
 	if first := firstComputePartition(d); err != nil && first != nil && selectsFirstPartition {
-		return t.index.nameOf(first, to, n)
+		d = first
+		out, err = t.index.nameOf(d, to, n)
+	}
+	if err == nil {
+		t.recordVendor(t.index.listing(to.counter()).printed[d], d.Vendor)
 	}
 	return out, err
 }

@@ -109,10 +109,13 @@ func TestNamesOfPartitionsAndTwins(t *testing.T) {
 		{"tiles", "xpu:1", PCI, "0000:01:00.0"},
 		{"tiles", "xpu:1", UUID, "GPU-c002"},
 		{"tiles", "GPU-c0", UUID, "GPU-c000"},
-		{"torch for the rival", "0000:0a:00.0", Torch, refused + "means NVIDIA's cards"},
-		{"torch for the rival", "10:0", Torch, refused + "means NVIDIA's cards"},
+		{"torch for the rival", "0000:0a:00.0", Torch, "cuda:0"},
+		{"torch for the rival", "10:0", Torch, "cuda:0"},
 		{"no GPU", "10:0", Torch, "cuda:0"},
-		{"no GPU", "IntegratedGpu(0)", TrainStation, refused + "no counterpart in train-station"},
+		{"torch for the rival", "cuda:0", PCI, "0000:0a:00.0"},
+		{"two makers", "10:0", Torch, refused + "means NVIDIA's cards"},
+		{"no GPU", "IntegratedGpu(0)", Torch, refused + "no integrated GPU"},
+		{"no GPU", "MTL0", TrainStation, refused + "no counterpart in train-station"},
 	} {
 		n, err := Parse(c.input, nil)
 		if err != nil {
@@ -186,7 +189,8 @@ func TestEveryPairOfNotationsGivesANameOrAPlainError(t *testing.T) {
 }
 
 func faultInTranslation(translator *Translator, n Name, to *Notation) string {
-	translator.Assumed = false
+	noted := false
+	translator.noted, translator.Note = answerBasis{}, func(string) { noted = true }
 	out, err := translator.Translate(n, to)
 	if err == nil {
 		if _, err := Parse(out.String(), to); err != nil || out.Notation != to {
@@ -197,8 +201,8 @@ func faultInTranslation(translator *Translator, n Name, to *Notation) string {
 	switch message := err.Error() + hint.Of(err); {
 	case strings.Contains(message, "%!"), strings.HasPrefix(message, " "), strings.HasPrefix(message, ":"):
 		return "garbled: " + message
-	case translator.Assumed:
-		return "a refusal is said to rest on the convention"
+	case noted:
+		return "a refusal comes with a note"
 	}
 	return ""
 }

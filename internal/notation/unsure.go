@@ -23,7 +23,12 @@ func doubtOfFilter(inv *device.Inventory) *doubt {
 	if !inv.IsFiltered() {
 		return nil
 	}
-	return &doubt{"the inventory was saved through a filter, and may lack devices that count", saveAgain}
+	return filteredInventory
+}
+
+var filteredInventory = &doubt{
+	"the inventory was saved through a filter, and may lack devices that count",
+	`save it again with "devctl list -o json", and no --kind, --vendor or name`,
 }
 
 // unsureError is a name that a device may have, but that cannot be told.

@@ -1,6 +1,10 @@
 package notation
 
-import "devctl/internal/device"
+import (
+	"strings"
+
+	"devctl/internal/device"
+)
 
 var (
 	// Vendor is a maker's token.
@@ -22,6 +26,10 @@ func vendorName(maker device.Vendor) Name {
 }
 
 func readVendor(text string) Name {
+	const enum = "GpuVendor::" // flodl's
+	if len(text) > len(enum) && strings.EqualFold(text[:len(enum)], enum) {
+		text = text[len(enum):]
+	}
 	if maker, ok := device.ParseVendor(text); ok {
 		return vendorName(maker)
 	}

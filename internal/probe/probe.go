@@ -39,6 +39,7 @@ func Serve(args []string) bool {
 func Files(o sysfs.Options) (m sysfs.Machine, goos string, err error) {
 	if o.Root == "" && runtime.GOOS != "linux" {
 		m.Host, _ = os.Hostname()
+		m.System = host.System()
 		m.Devices = []source.Sighting{source.CPU(host.Processor(), host.Memory())}
 		return m, runtime.GOOS, nil
 	}

@@ -12,10 +12,11 @@ import (
 
 // look is how a table shows a field.
 type look struct {
-	title   string         // if that is not the field's name
-	cell    func(row) cell // if that is not just the value
-	figure  bool           // aligned to the right
-	shorten shortener
+	title    string         // if that is not the field's name
+	cell     func(row) cell // if that is not just the value
+	figure   bool           // aligned to the right
+	shorten  shortener
+	shortest int
 	// widest is the room that a watch keeps for a value that changes from moment to moment.
 	widest int
 }
@@ -24,7 +25,7 @@ type look struct {
 var looks = map[string]look{
 	"number": {title: "GPU", cell: func(r row) cell { return cell{r.Number(), statusCell(r).tone} }},
 	"vendor": {cell: func(r row) cell { return cell{r.Vendor.Title(), plain} }},
-	"name":   {title: "DEVICE", cell: func(r row) cell { return cell{r.title(), plain} }, shorten: shortenModel},
+	"name":   {title: "DEVICE", cell: func(r row) cell { return cell{r.title(), plain} }, shorten: shortenModel, shortest: shortestModel},
 	"pci":    {cell: func(r row) cell { return cell{r.address().String(), faint} }},
 	"torch":  {cell: func(r row) cell { return cell{r.Names.Torch.String() + when(r.needsOtherTorch(), "*"), plain} }},
 
@@ -35,8 +36,8 @@ var looks = map[string]look{
 	"used_bytes":  {widest: 13},
 	"free_bytes":  {widest: 13},
 	"temperature": {widest: 4, figure: true, title: "TEMP", cell: temperatureCell},
-	"users":       {widest: 40, shorten: shortenUsers},
-	"claim":       {widest: 40, shorten: shortenEnd},
+	"users":       {widest: 20, shorten: shortenUsers, shortest: shortestText},
+	"claim":       {widest: 40, shorten: shortenEnd, shortest: shortestText},
 
 	"load":  {widest: 4, figure: true, cell: func(r row) cell { return cell{reading("%d%%", r.Usage.Percent), plain} }},
 	"power": {widest: 6, figure: true, cell: func(r row) cell { return cell{reading("%.0f W", r.Usage.Watts), plain} }},

@@ -31,6 +31,9 @@ func (keep Filter) apply(inv *device.Inventory) *device.Inventory {
 	}
 	part.Findings = slices.DeleteFunc(part.Findings, func(f device.Finding) bool { return !shown[f.Device] })
 
+	isDropped := func(d *device.Device) bool { return !shown[d.ID] }
+	part.Filtered = inv.Filtered || inv.Has(isDropped)
+
 	// A reader of the part alone must give cuda:N to the same cards.
 	owner := stack.Owner(inv, "")
 	for maker := range makers {

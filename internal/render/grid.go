@@ -2,7 +2,6 @@ package render
 
 import (
 	"bufio"
-	"math"
 	"slices"
 	"strings"
 
@@ -12,19 +11,26 @@ import (
 // grid is aligned columns without borders, so that awk and grep can read them too.
 type grid struct {
 	columns []*column
-	rows    spool // a line for each row; in it, each cell's tone and text, and a tab
+	// narrowing is what is given up, in this order, until the grid fits the terminal.
+	narrowing []narrowingStep
+	rows      spool // a line for each row; in it, each cell's tone and text, and a tab
+}
+
+// narrowingStep drops some columns, or shortens some. It calls them by their names.
+type narrowingStep struct {
+	drop, shorten []string
 }
 
 // column is one column of a grid.
 type column struct {
+	name     string
 	title    string
 	figure   bool      // aligned to the right
 	optional bool      // left out if it is empty
 	shorten  shortener // nil if its cells must stay whole
-	// turn is when it gets its room in a narrow terminal. Those of turn 0 always do.
-	turn int
-	// roomy is how much of a column that may be shortened comes before any extra; 0 for all of it.
-	roomy int
+	shortest int       // the width to which it may be shortened
+	// keepsWidth is set if a longer cell is shortened, so that it moves no other column.
+	keepsWidth bool
 
 	width  int // of its widest cell
 	shown  int // how wide it is written; 0 if it is left out
@@ -37,14 +43,12 @@ type cell struct {
 }
 
 const (
-	gap      = 2
-	nothing  = "-"
-	maxCell  = 200
-	shortest = 9 // of a column that may be shortened
-	// roomyWidth is enough of a model's name, or of its users.
-	roomyWidth = 20
-	// extra is the first turn of the columns that wait until the others are roomy.
-	extra = 10
+	gap     = 2
+	nothing = "-"
+	maxCell = 200
+	// The least that tells one model from another, and one user or program from another.
+	shortestModel = 12
+	shortestText  = 9
 )
 
 // add adds a row, which has a cell for each column.
@@ -52,17 +56,21 @@ func (g *grid) add(cells ...cell) {
 	line := make([]byte, 0, maxCell)
 	for i, c := range cells {
 		column := g.columns[i]
-		c.text = device.Printable(device.Brief(c.text, maxCell))
+		c.text = cellText(c.text)
 		if c.text == "" {
 			c = cell{when(column.title != "", nothing), faint}
 		} else {
 			column.filled = true
 		}
-		column.width = max(column.width, width(c.text))
+		if !column.keepsWidth {
+			column.width = max(column.width, width(c.text))
+		}
 		line = append(append(append(line, '0'+byte(c.tone)), c.text...), '\t')
 	}
 	g.rows.add(append(line, '\n'))
 }
+
+func cellText(text string) string { return device.Printable(device.Brief(text, maxCell)) }
 
 // writeGrid writes the grid and frees its rows.
 func (o Output) writeGrid(g *grid) error {
@@ -73,6 +81,7 @@ func (o Output) writeGrid(g *grid) error {
 // measure makes room for the titles, and returns the columns that have something to show.
 func (o Output) measure(columns []*column) (shown []*column) {
 	for _, c := range columns {
+		c.title = cellText(c.title) // topo's come from the inventory
 		c.width = max(c.width, width(when(!o.NoHeader, c.title)))
 		if c.filled || !c.optional {
 			shown = append(shown, c)
@@ -89,9 +98,9 @@ func (o Output) writeColumns(g *grid, columns []*column) error {
 	}
 	var cells []cell
 	for _, c := range g.columns {
-		c.shown, cells = 0, append(cells, cell{device.Printable(c.title), heading})
+		c.shown, cells = 0, append(cells, cell{c.title, heading})
 	}
-	fit(columns, o.Width)
+	fit(columns, g.narrowing, o.Width)
 	p := o.painter()
 	if !o.NoHeader {
 		_, _ = o.Write(rowText(p, g.columns, cells))
@@ -130,38 +139,49 @@ func rowText(p painter, columns []*column, cells []cell) []byte {
 
 func appendBlanks(b []byte, n int) []byte { return append(b, strings.Repeat(" ", n)...) }
 
-// fit shares out a terminal's width among the columns, by their turns. A width of 0 is no limit.
-func fit(columns []*column, terminal int) {
-	room := terminal + gap // the last column has no gap after it
-	if terminal == 0 {
-		room = math.MaxInt
+// fit sets the width of each column, by taking the steps until all fit the terminal. A terminal of 0 is no limit.
+func fit(columns []*column, steps []narrowingStep, terminal int) {
+	for _, c := range columns {
+		c.shown = c.width
 	}
-	// widen gives a cell at a time to each, so that short texts, such as a job's number, are whole first.
-	widen := func(toRoomy bool) {
-		for before := 0; room > 0 && room != before; {
-			before = room
-			for _, c := range columns {
-				isSated := c.shown == c.width || toRoomy && c.roomy > 0 && c.shown >= c.roomy
-				if c.shown > 0 && !isSated && room > 0 {
-					c.shown++
-					room--
-				}
+	if terminal == 0 {
+		return
+	}
+	for _, step := range steps {
+		if totalWidth(columns) <= terminal {
+			break
+		}
+		for _, c := range columns {
+			if slices.Contains(step.drop, c.name) {
+				c.shown = 0
+			}
+			if slices.Contains(step.shorten, c.name) && c.shorten != nil {
+				c.shown = min(c.shown, c.shortest)
 			}
 		}
 	}
-	slices.SortStableFunc(columns, func(a, b *column) int { return a.turn - b.turn })
+	widen(columns, terminal-totalWidth(columns))
+}
+
+func totalWidth(columns []*column) int {
+	total := -gap // the last column has none after it
 	for _, c := range columns {
-		least := shortest
-		if c.turn >= extra {
-			widen(true)
-			least = roomyWidth
-		}
-		if c.shorten == nil || c.width < least {
-			least = c.width
-		}
-		if c.turn == 0 || least+gap <= room {
-			c.shown, room = least, room-least-gap
+		if c.shown > 0 {
+			total += c.shown + gap
 		}
 	}
-	widen(false)
+	return total
+}
+
+// widen gives the spare room back to the shortened columns, a cell at a time to each, so that short texts are whole first.
+func widen(columns []*column, spare int) {
+	for before := 0; spare > 0 && spare != before; {
+		before = spare
+		for _, c := range columns {
+			if 0 < c.shown && c.shown < c.width && spare > 0 {
+				c.shown++
+				spare--
+			}
+		}
+	}
 }

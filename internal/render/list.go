@@ -17,7 +17,7 @@ type List struct {
 	Owner  device.Vendor // the user's choice of owner for cuda:N
 	// All includes what is usually passed over: display-only chips in a table, and withheld cards in the notes of ps.
 	All     bool
-	Waiters []device.Waiter // for ps
+	Waiters []device.Waiter
 	// Watched keeps each column where it is, whatever the load, memory and users become.
 	Watched bool
 	// Notes takes the footnote and findings of a table that scripts will read.

@@ -92,18 +92,28 @@ func (o Output) processRecords() (add func(tenant), finish func() error) {
 }
 
 func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() error) {
-	g := &grid{columns: []*column{
-		{title: "HOST", optional: true},
-		{title: "GPU"},
-		{title: "DEVICE", shorten: shortenModel, turn: extra + 1},
-		{title: "PID", figure: true},
-		{title: "USER", shorten: shortenEnd},
-		{title: "COMMAND", shorten: shortenCommand},
-		{title: "TIME", figure: true, optional: true, turn: 1},
-		{title: "MEMORY", figure: true},
-		{title: "USE", turn: extra},
-		{title: "JOB", shorten: shortenEnd, optional: true, turn: 2},
-	}}
+	g := &grid{
+		columns: []*column{
+			{title: "HOST", optional: true},
+			{title: "GPU"},
+			{name: "device", title: "DEVICE", shorten: shortenModel, shortest: shortestModel},
+			{title: "PID", figure: true},
+			{name: "user", title: "USER", shorten: shortenEnd, shortest: shortestText},
+			{name: "command", title: "COMMAND", shorten: shortenCommand, shortest: shortestText},
+			{name: "time", title: "TIME", figure: true, optional: true},
+			{title: "MEMORY", figure: true},
+			{name: "use", title: "USE"},
+			{name: "job", title: "JOB", shorten: shortenEnd, shortest: shortestText, optional: true},
+		},
+		narrowing: []narrowingStep{
+			{shorten: []string{"device"}},
+			{drop: []string{"device"}},
+			{drop: []string{"use"}},
+			{shorten: []string{"user", "command", "job"}},
+			{drop: []string{"job"}},
+			{drop: []string{"time"}},
+		},
+	}
 	add = func(t tenant) {
 		tone, use := plain, joinKnown("+", string(t.Role), when(t.claimed, "claim"))
 		if !t.Computes() {

@@ -23,6 +23,7 @@ type Records struct {
 	Widths []int
 
 	started bool
+	cells   []string // of the last record, whose room the next one takes
 	csv     *csv.Writer
 	csvText bytes.Buffer
 }
@@ -41,14 +42,14 @@ func (r *Records) Append(b []byte, values ...Value) []byte {
 	case YAML: // in which a JSON value stands as it is
 		return r.appendObject(b, values, punctuation{open: "- ", afterKey: ": ", between: "\n  ", close: "\n"})
 	}
-	cells := make([]string, len(r.Keys))
-	for i := range cells {
-		cells[i] = device.Printable(valueAt(values, i).text)
+	r.cells = r.cells[:0]
+	for i := range r.Keys {
+		r.cells = append(r.cells, device.Printable(valueAt(values, i).text))
 	}
 	if r.Format == CSV {
-		return r.appendCSV(b, cells)
+		return r.appendCSV(b, r.cells)
 	}
-	return r.appendAligned(b, cells)
+	return r.appendAligned(b, r.cells)
 }
 
 func valueAt(values []Value, i int) Value {

@@ -1,87 +1,94 @@
 package render
 
 import (
-	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"devctl/internal/device"
 )
 
-// usualColumn is one of the table's columns when the user chooses none.
-type usualColumn struct {
-	field string
-	turn  int // see column
-	// turnIfAlike takes its place where the column says the same of every GPU.
-	turnIfAlike int
-	optional    bool
-}
-
 const bar = "bar"
 
-// usualColumns end with the users, whose width then moves no other column.
-var usualColumns = []usualColumn{
-	{field: "host"},
-	{field: "number"},
-	{field: "vendor", turn: extra + 4, turnIfAlike: extra + 7},
-	{field: "name", turn: 1, turnIfAlike: 7},
-	{field: "kind", turn: extra + 5, turnIfAlike: extra + 8},
-	{field: "pci", turn: extra + 6, optional: true},
-	{field: "torch", turn: 5},
-	{field: "dlpack", turn: extra + 2},
-	{field: "wgpu", turn: extra + 1},
-	{field: "memory_used", turn: 2},
-	{field: bar, turn: extra + 3, optional: true},
-	{field: "load", turn: 4, optional: true},
-	{field: "temperature", turn: 6, optional: true},
-	{field: "power", turn: extra, optional: true},
-	{field: "status"},
-	{field: "users", turn: 3, optional: true},
+// usualColumns are the table's columns when the user chooses none.
+// They end with the users, whose width then moves no other column.
+var usualColumns = []string{
+	"host", "number", "vendor", "name", "kind", "pci", "torch", "dlpack", "wgpu",
+	"memory_used", bar, "load", "temperature", "power", "status", "users",
+}
+
+// optionalColumns are those of the usual ones that are left out where they would be empty.
+var optionalColumns = []string{"pci", bar, "load", "temperature", "power", "users"}
+
+// usualNarrowing is what the table gives up, in this order, until it fits the terminal. The manual has the same list.
+// sameForAll is those of vendor and kind in which the GPUs do not differ.
+func usualNarrowing(sameForAll []string) []narrowingStep {
+	return []narrowingStep{
+		{drop: []string{"pci"}},
+		{drop: sameForAll},
+		{drop: []string{bar}},
+		{shorten: []string{"name", "users"}},
+		{drop: []string{"dlpack", "wgpu"}},
+		{drop: []string{"power"}},
+		{drop: []string{"temperature"}},
+		{drop: []string{"users"}},
+		{drop: []string{"load"}},
+		{drop: []string{"torch"}},
+		{drop: []string{"vendor"}},
+		{drop: []string{"kind"}},
+		{drop: []string{"memory_used"}},
+		{drop: []string{"name"}},
+	}
 }
 
 // deviceTable is a grid with a row for each device.
 type deviceTable struct {
 	grid
-	cells  []func(row) cell
-	usual  []usualColumn // for each column
-	gpus   int
-	first  []cell   // the first GPU's row
-	builds []string // of torch, for which names are marked
+	cells []func(row) cell
+	// vendors and kinds are those of the GPUs and accelerators.
+	vendors map[device.Vendor]bool
+	kinds   map[device.Kind]bool
+	builds  []string // of torch, for which names are marked
 }
 
 // newDeviceTable has the listing's fields, or else the usual ones.
 func (o Output) newDeviceTable(l List) *deviceTable {
-	t := &deviceTable{}
-	for _, f := range l.Fields {
-		t.usual = append(t.usual, usualColumn{field: f.name})
-	}
-	if l.Fields == nil {
-		omit := map[string]bool{"host": !l.Many, bar: o.Width == 0, "power": !l.Watched}
-		t.usual = slices.DeleteFunc(slices.Clone(usualColumns), func(u usualColumn) bool { return omit[u.field] })
-	}
-	for _, u := range t.usual {
-		look := looks[u.field]
+	t := &deviceTable{vendors: map[device.Vendor]bool{}, kinds: map[device.Kind]bool{}}
+	isUsual := l.Fields == nil
+	for _, name := range o.columnNames(l) {
+		look := looks[name]
 		c := &column{
-			title: titleOf(u.field), figure: look.figure, shorten: look.shorten, turn: u.turn, optional: u.optional,
+			name: name, title: titleOf(name), figure: look.figure, shorten: look.shorten, shortest: look.shortest,
+			optional: isUsual && slices.Contains(optionalColumns, name),
 		}
 		if l.Watched && look.widest > 0 {
 			c.width, c.optional = look.widest, false
+			c.keepsWidth = c.shorten != nil && o.Width > 0
 		}
 		switch {
-		case u.field == bar:
+		case name == bar:
 			c.title, look.cell = "", memoryBar
-		case u.field == "users" && l.Fields == nil:
-			c.roomy, look.cell = roomyWidth, usersCell
-			if !l.Watched { // whose column is always that wide
-				c.roomy *= 2
-			}
+		case name == "users" && isUsual:
+			look.cell = usersCell
 		case look.cell == nil:
-			value := fieldNamed(u.field).value
+			value := fieldNamed(name).value
 			look.cell = func(r row) cell { return cell{value(r).text, plain} }
 		}
-		t.columns, t.cells = append(t.columns, c), append(t.cells, look.cell)
+		t.columns = append(t.columns, c)
+		t.cells = append(t.cells, look.cell)
 	}
 	return t
+}
+
+func (o Output) columnNames(l List) (names []string) {
+	if l.Fields == nil {
+		omit := map[string]bool{"host": !l.Many, bar: o.Width == 0, "power": !l.Watched}
+		return slices.DeleteFunc(slices.Clone(usualColumns), func(name string) bool { return omit[name] })
+	}
+	for _, f := range l.Fields {
+		names = append(names, f.name)
+	}
+	return names
 }
 
 func (t *deviceTable) addRow(r row) {
@@ -91,26 +98,23 @@ func (t *deviceTable) addRow(r row) {
 	}
 	t.add(cells...)
 	if r.Kind.TakesJobs() {
-		t.noteGPU(cells)
+		t.vendors[r.Vendor] = true
+		t.kinds[r.Kind] = true
 	}
 	if r.needsOtherTorch() && !slices.Contains(t.builds, r.Vendor.TorchBuild()) {
 		t.builds = append(t.builds, r.Vendor.TorchBuild())
 	}
 }
 
-// noteGPU lets the GPUs alone decide how much room a column deserves.
-func (t *deviceTable) noteGPU(cells []cell) {
-	if t.gpus++; t.gpus == 1 {
-		t.first = cells
+// sameForAll names those of the columns vendor and kind that say the same of every GPU.
+func (t *deviceTable) sameForAll() (names []string) {
+	if len(t.vendors) <= 1 {
+		names = append(names, "vendor")
 	}
-	for i, c := range t.columns {
-		c.roomy = max(c.roomy, min(width(cells[i].text), roomyWidth))
-		if u := &t.usual[i]; cells[i] != t.first[i] {
-			c.turn, u.turnIfAlike = u.turn, 0
-		} else if t.gpus > 1 {
-			c.turn = cmp.Or(u.turnIfAlike, u.turn)
-		}
+	if len(t.kinds) <= 1 {
+		names = append(names, "kind")
 	}
+	return names
 }
 
 // listTable writes a table of rows, and under it the findings that come with them.
@@ -132,27 +136,29 @@ func (o Output) listTable(l List) error {
 }
 
 func (o Output) writeTable(t *deviceTable, l List, findings []device.Finding) error {
-	if o.Width > 0 && t.gpus > 0 {
-		for _, c := range t.columns {
-			if isBlankForGPUs := c.turn > extra && c.roomy == 0; isBlankForGPUs {
-				c.optional, c.filled = true, false
-			}
-		}
+	t.narrowing = usualNarrowing(t.sameForAll())
+	if l.Fields != nil { // no column that the user has asked for is dropped
+		t.narrowing = []narrowingStep{{shorten: o.columnNames(l)}}
 	}
 	if err := o.writeGrid(&t.grid); err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(t.columns, func(c *column) bool { return c.title == "TORCH" && c.shown > 0 }) {
+	if !slices.ContainsFunc(t.columns, func(c *column) bool { return c.name == "torch" && c.shown > 0 }) {
 		t.builds = nil
 	}
 	switch {
 	case l.Notes != nil && (o.NoHeader || l.Fields != nil): // a script is reading
 		o = Output{Writer: l.Notes, Width: o.Width}
-	case len(t.builds) > 0, len(findings) > 0:
+	case len(t.builds) > 0, len(findings) > 0, len(l.Waiters) > 0:
 		o.print("\n")
 	}
 	if len(t.builds) > 0 {
 		o.Faint("* in a " + strings.Join(t.builds, " or ") + " build of torch")
+	}
+	if waiting := len(l.Waiters); waiting == 1 {
+		o.print(`1 job is waiting for a GPU; "devctl ps" shows it`, "\n")
+	} else if waiting > 1 {
+		o.print(strconv.Itoa(waiting), ` jobs are waiting for a GPU; "devctl ps" shows them`, "\n")
 	}
 	o.findings(findings, l.Many)
 	return nil

@@ -80,42 +80,64 @@ func TestEightyColumnsSayWhichIsFreeAndWhoIsOnTheOthers(t *testing.T) {
 	}
 }
 
-func TestColumnsComeInTheOrderOfTheirUse(t *testing.T) {
-	for width, want := range map[int]string{
-		60:  "GPU TORCH MEMORY USED LOAD TEMP STATUS USERS", // all are the same model
-		70:  "GPU DEVICE TORCH MEMORY USED LOAD TEMP STATUS USERS",
-		120: "GPU DEVICE TORCH DLPACK WGPU MEMORY USED LOAD TEMP STATUS USERS",
-		0:   "GPU VENDOR DEVICE KIND PCI TORCH DLPACK WGPU MEMORY USED LOAD TEMP STATUS USERS",
-	} {
-		if got := strings.Join(strings.Fields(header(table(busy, Output{Width: width}, List{}))), " "); got != want {
-			t.Errorf("at %d columns: %s", width, got)
-		}
-	}
-	if wide := table(busy, Output{Width: 130}, List{}); !strings.Contains(wide, "████░░░░") || !strings.Contains(wide, "bob(20G),carol(20G)") {
-		t.Errorf("want a bar and each user's memory:\n%s", wide)
-	}
-	for width := 30; width < 160; width++ {
-		titles := header(table(busy, Output{Width: width}, List{}))
-		hasExtra := regexp.MustCompile("WGPU|DLPACK|PCI|KIND|VENDOR").MatchString(titles)
-		if hasExtra && !regexp.MustCompile("DEVICE.*TORCH.*MEMORY.*LOAD.*TEMP.*USERS").MatchString(titles) {
-			t.Errorf("at %d columns: %s", width, titles)
-		}
-	}
+func titles(inv *device.Inventory, width int) string {
+	return strings.Join(strings.Fields(header(table(inv, Output{Width: width}, List{}))), " ")
+}
 
-	mixed := server("alice")
-	mixed.Devices[7].Name = "GeForce RTX 4090"
-	if got := table(mixed, Output{Width: 60}, List{}); !strings.Contains(got, "RTX 4090") {
-		t.Errorf("a model that differs is left out:\n%s", got)
+// laptop has an integrated GPU of one vendor, and a discrete one of another.
+func laptop() *device.Inventory {
+	inv := server("alice")
+	inv.Devices = slices.Delete(inv.Devices, 2, 8)
+	inv.Devices[0].Name = "GeForce RTX 4070 Laptop GPU"
+	igpu := &inv.Devices[1]
+	igpu.Vendor, igpu.Kind, igpu.Name = device.Intel, device.Integrated, "Iris Xe Graphics"
+	igpu.Names = device.Names{Number: "xpu:0", Wgpu: device.WgpuName{Kind: device.Integrated}}
+	return inv
+}
+
+func TestColumnsAreDroppedInOneOrder(t *testing.T) {
+	for _, c := range []struct {
+		inv   *device.Inventory
+		width int
+		want  string
+	}{
+		{busy, 60, "GPU DEVICE TORCH MEMORY USED LOAD STATUS"},
+		{busy, 80, "GPU DEVICE TORCH MEMORY USED LOAD TEMP STATUS USERS"},
+		{busy, 120, "GPU DEVICE TORCH DLPACK WGPU MEMORY USED LOAD TEMP STATUS USERS"},
+		{busy, 0, "GPU VENDOR DEVICE KIND PCI TORCH DLPACK WGPU MEMORY USED LOAD TEMP STATUS USERS"},
+		{laptop(), 60, "GPU DEVICE KIND MEMORY USED STATUS"},
+		{laptop(), 80, "GPU VENDOR DEVICE KIND TORCH MEMORY USED LOAD STATUS"},
+		{laptop(), 120, "GPU VENDOR DEVICE KIND TORCH DLPACK WGPU MEMORY USED LOAD TEMP STATUS USERS"},
+	} {
+		if got := titles(c.inv, c.width); got != c.want {
+			t.Errorf("at %d columns: %s, want %s", c.width, got, c.want)
+		}
+	}
+	if wide := table(busy, Output{Width: 140}, List{}); !strings.Contains(wide, "████░░░░") || !strings.Contains(wide, "bob(20G),carol(20G)") {
+		t.Errorf("want a bar and each user's memory:\n%s", wide)
 	}
 }
 
-func TestUsersComeBeforeAColumnThatNoGPUFills(t *testing.T) {
-	inv := server("alexandra christopher maximilian")
-	for d := range inv.All() {
-		d.Names.Wgpu = device.WgpuName{}
+func TestAWiderTerminalNeverLosesAColumn(t *testing.T) {
+	for _, inv := range []*device.Inventory{busy, laptop()} {
+		for width := 30; width < 200; width++ {
+			now, wider := titles(inv, width), titles(inv, width+1)
+			for title := range strings.FieldsSeq(now) {
+				if !strings.Contains(wider, title) {
+					t.Errorf("%d columns have %s, and one more has not", width, title)
+				}
+			}
+			hasBar := strings.Contains(table(inv, Output{Width: width}, List{}), "░")
+			hasDLPack, hasWgpu := strings.Contains(now, "DLPACK"), strings.Contains(now, "WGPU")
+			if hasDLPack != hasWgpu || hasBar && !hasWgpu {
+				t.Errorf("at %d columns: %s", width, now)
+			}
+		}
 	}
-	inv.CPU().Names.Wgpu = device.WgpuName{Kind: device.CPU, Index: device.NoIndex}
-	if got := table(inv, Output{Width: 100}, List{}); strings.Contains(got, "WGPU") || !strings.Contains(got, "maximilian") {
+}
+
+func TestTheTableSaysHowManyJobsWait(t *testing.T) {
+	if got := table(busy, Output{}, List{Waiters: make([]device.Waiter, 3)}); !strings.Contains(got, "\n\n3 jobs are waiting") {
 		t.Errorf("got\n%s", got)
 	}
 }

@@ -1,6 +1,7 @@
 package saved
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -304,6 +305,41 @@ func TestCutYAMLWithoutACountNeverPasses(t *testing.T) {
 	for _, part := range cuts(text, rand.New(rand.NewPCG(11, 12))) {
 		if got := check(part); got.status < 2 {
 			t.Fatalf("got %v for\n%s", got, part)
+		}
+	}
+}
+
+func TestAMessageBetweenYAMLInventoriesIsNoKey(t *testing.T) {
+	first, second := listed(sample("n1"), render.YAML), listed(sample("n2"), render.YAML)
+	failure := func(text string) error {
+		for _, err := range Read(strings.NewReader(text), fleet.HostSet{}) {
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	for _, line := range []string{"ops@n9: Permission denied (publickey).", "gpua: timed out", "n9: 255", "error:", `Warning: "x"`} {
+		for _, text := range []string{first + line + "\n" + second, line + "\n" + first, first + line} {
+			if err := failure(text); err == nil || !strings.Contains(err.Error(), "no part of an inventory") {
+				t.Errorf("%q: %v", line, err)
+			}
+		}
+	}
+	if err := failure("later_key: \"text\"\nlater_count: 3\n" + first); err != nil {
+		t.Errorf("a later release's keys: %v", err)
+	}
+}
+
+func TestTooManyLabelsAreRefused(t *testing.T) {
+	for _, format := range []string{"n%d: down\n", "%d: {\n"} {
+		var stream strings.Builder
+		stream.WriteString("n: " + listed(sample("n"), render.JSONL))
+		for i := range maxLabels + 1 {
+			fmt.Fprintf(&stream, format, i)
+		}
+		if _, err := ReadOne(strings.NewReader(stream.String())); !errors.Is(err, errTooManyLabels) {
+			t.Errorf("%q: %v", format, err)
 		}
 	}
 }

@@ -51,7 +51,10 @@ func Read(r io.Reader, listed fleet.HostSet) iter.Seq2[Host, error] {
 					return
 				}
 			case p.isStreamed:
-				senders.addOther(p)
+				if err := senders.addOther(p); err != nil {
+					yield(Host{}, err)
+					return
+				}
 			default:
 				yield(Host{}, p.problem)
 				return

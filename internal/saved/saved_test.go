@@ -33,7 +33,7 @@ func listed(inv *device.Inventory, format render.Format) string {
 // every-key is an inventory in which each field of that commit was given a value.
 func TestEarlierInventoriesOpenWhole(t *testing.T) {
 	paths := []string{"testdata/schema1.json"}
-	for _, pattern := range []string{"142b935/*.json", "142b935/*.yaml", "b2781ba/*.json", "b2781ba/*.yaml"} {
+	for _, pattern := range []string{"142b935/*.json", "142b935/*.yaml", "b2781ba/*.json", "b2781ba/*.yaml", "77adce0/*.json", "77adce0/*.yaml"} {
 		written, _ := filepath.Glob("testdata/" + pattern)
 		if len(written) == 0 {
 			t.Fatal("testdata lacks", pattern)

@@ -54,11 +54,26 @@ func (s *senders) addAnswer(p *piece) {
 		p.inventory.Host = cmp.Or(p.inventory.Host, p.place())
 	}
 	s.answered[p.label] = true
+	if r := s.said[p.label]; r != nil && p.label != "" && r.damage == nil { // it was only a greeting
+		delete(s.said, p.label)
+	}
 }
 
-func (s *senders) addOther(p *piece) {
+// maxLabels bounds the memory for senders of other text, each of which may become a host with a finding.
+const maxLabels = 100_000
+
+var errTooManyLabels = hint.Errorf("check that this is the output of devctl; if so, check the cluster in parts",
+	"it has text from more than 100,000 senders that sent no inventory")
+
+func (s *senders) addOther(p *piece) error {
+	if isGreeting := p.label != "" && s.answered[p.label] && p.problem == nil; isGreeting {
+		return nil
+	}
 	r := s.said[p.label]
 	if r == nil {
+		if len(s.said) == maxLabels {
+			return errTooManyLabels
+		}
 		r = &remarks{}
 		s.said[p.label] = r
 	}
@@ -76,6 +91,7 @@ func (s *senders) addOther(p *piece) {
 		text = device.Brief(text, 60) + " (" + p.problem.Error() + ")"
 	}
 	r.quotedLine = max(r.quotedLine, strings.TrimPrefix(p.label+": "+text, ": "))
+	return nil
 }
 
 // silent returns the hosts that sent no inventory, and then the other text as one more.
@@ -83,9 +99,7 @@ func (s *senders) silent() (hosts []Host, err error) {
 	var other remarks
 	for _, label := range slices.Sorted(maps.Keys(s.said)) {
 		r := s.said[label]
-		isGreeting := label != "" && s.answered[label] && r.damage == nil
 		switch {
-		case isGreeting:
 		case !s.answered[label] && s.isHost(label):
 			hosts = append(hosts, Host{
 				Name: label, Problem: cmp.Or(r.damage, errors.New(cmp.Or(r.last, "an empty line"))),

@@ -24,6 +24,9 @@ func splitStream(in *input) error {
 		switch {
 		case isTask(label) && line.decode != nil && line.staysOpen(text):
 			unfinished[label] = line
+			if len(unfinished) > maxLabels {
+				return errTooManyLabels
+			}
 		case label != "" || len(text) > 0:
 			delete(unfinished, label)
 			in.emit(&line.piece)

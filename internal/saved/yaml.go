@@ -3,8 +3,10 @@ package saved
 import (
 	"bytes"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -71,6 +73,10 @@ func decodeYAML(text []byte) (*device.Inventory, error) {
 	if err != nil {
 		return nil, hint.Errorf(saveOne, "it is cut off, or is no YAML inventory: %.160v", err)
 	}
+	if stray := strayText(root.Content[0]); stray != "" {
+		return nil, hint.Errorf(`from a cluster, collect "devctl list -o jsonl", in which such a line costs only its host`,
+			"it holds text that is no part of an inventory: %q", device.Brief(stray, 80))
+	}
 	inv, err := decodeJSON(asJSON.Bytes())
 	if err != nil {
 		return nil, err
@@ -80,6 +86,32 @@ func decodeYAML(text []byte) (*device.Inventory, error) {
 	}
 	return inv, nil
 }
+
+// strayText returns a line such as "ops@n9: Permission denied", which YAML reads as one more key; or "".
+// A later release may add keys too, but devctl writes them in lower-case words, and always quotes their text.
+func strayText(top *yaml.Node) string {
+	if top.Kind != yaml.MappingNode {
+		return ""
+	}
+	for pair := range slices.Chunk(top.Content, 2) {
+		key, value := pair[0].Value, pair[1]
+		isUnquotedText := value.Tag == "!!str" && value.Style == 0 || value.Tag == "!!null" && value.Value == ""
+		if !inventoryKeys()[key] && (isUnquotedText || strings.ContainsFunc(key, isForeignToKeywords)) {
+			return strings.TrimSpace(key + ": " + value.Value)
+		}
+	}
+	return ""
+}
+
+// inventoryKeys has the top-level keys that this release knows.
+var inventoryKeys = sync.OnceValue(func() map[string]bool {
+	keys := map[string]bool{}
+	for _, field := range reflect.VisibleFields(reflect.TypeFor[device.Inventory]()) {
+		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		keys[key] = true
+	}
+	return keys
+})
 
 // copyNode walks the tree itself, because yaml's own decoding is quadratic in the keys of a mapping.
 func copyNode(out *jsontext.Encoder, n *yaml.Node) error {

@@ -18,6 +18,15 @@ func Owner(inv *device.Inventory, chosen device.Vendor) device.Vendor {
 	return device.NVIDIA
 }
 
+// IsOwnerGuessed reports whether both NVIDIA and AMD have a compute GPU, and nothing says whose cuda:N means.
+func IsOwnerGuessed(inv *device.Inventory, chosen device.Vendor) bool {
+	torchSays := inv.Torch != nil && inv.Torch.Vendor.SharesCUDAName()
+	if chosen.SharesCUDAName() || inv.CUDAOwner.SharesCUDAName() || torchSays {
+		return false
+	}
+	return Drives(inv, device.NVIDIA) && Drives(inv, device.AMD)
+}
+
 // Drives reports whether a maker's compute driver has a GPU here, visible or not.
 func Drives(inv *device.Inventory, maker device.Vendor) bool {
 	s := ofRuntime(maker.Runtime())

@@ -28,3 +28,12 @@ func sysctlNumber(name string) (value uint64, ok bool) {
 	}
 	return 0, false
 }
+
+// System returns the releases of Darwin and of macOS.
+func System() (s device.System) {
+	s.Kernel, _ = unix.Sysctl("kern.osrelease")
+	if version, err := unix.Sysctl("kern.osproductversion"); err == nil {
+		s.Distribution = "macOS " + version
+	}
+	return s
+}

@@ -1,9 +1,12 @@
 package host
 
 import (
+	"fmt"
+	"strings"
 	"sync"
 	"unsafe"
 
+	"golang.org/x/sys/windows"
 	"golang.org/x/sys/windows/registry"
 
 	"devctl/internal/device"
@@ -12,14 +15,28 @@ import (
 
 // Processor returns the processor's description, if known.
 func Processor() string {
-	const path = `HARDWARE\DESCRIPTION\System\CentralProcessor\0`
+	return machineSetting(`HARDWARE\DESCRIPTION\System\CentralProcessor\0`, "ProcessorNameString")
+}
+
+// System returns Windows' build and release, such as 24H2. The registry's product name says 10 on Windows 11 too.
+func System() device.System {
+	v := windows.RtlGetVersion()
+	release := machineSetting(`SOFTWARE\Microsoft\Windows NT\CurrentVersion`, "DisplayVersion")
+	return device.System{
+		Kernel:       fmt.Sprintf("%d.%d.%d", v.MajorVersion, v.MinorVersion, v.BuildNumber),
+		Distribution: strings.TrimSpace("Windows " + release),
+	}
+}
+
+// machineSetting returns a string from the registry, or "".
+func machineSetting(path, name string) string {
 	key, err := registry.OpenKey(registry.LOCAL_MACHINE, path, registry.QUERY_VALUE)
 	if err != nil {
 		return ""
 	}
-	name, _, _ := key.GetStringValue("ProcessorNameString")
+	value, _, _ := key.GetStringValue(name)
 	_ = key.Close()
-	return name
+	return value
 }
 
 var openKernel = sync.OnceValues(func() (dl.Lib, error) { return dl.Open("kernel32.dll") })

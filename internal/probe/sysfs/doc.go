@@ -26,6 +26,7 @@ type Options struct {
 // Machine is what the files say.
 type Machine struct {
 	Host      string
+	System    device.System
 	Devices   []source.Sighting // in PCI order, then platform devices, then the CPU
 	NICs      []device.NIC
 	Unchecked []device.Unchecked

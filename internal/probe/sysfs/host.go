@@ -20,6 +20,18 @@ func (s *scan) hostname() string {
 	return cmp.Or(s.root.read("etc/hostname"), s.root.read("proc/sys/kernel/hostname"))
 }
 
+// system reads the kernel's release, and the distribution's name from where os-release(5) puts it.
+func (s *scan) system() device.System {
+	if !s.Need.Covers(device.NeedInventory) {
+		return device.System{}
+	}
+	release := cmp.Or(s.root.read("etc/os-release"), s.root.read("usr/lib/os-release"))
+	return device.System{
+		Kernel:       s.root.read("proc/sys/kernel/osrelease"),
+		Distribution: strings.Trim(field(release, "PRETTY_NAME", '='), `"'`),
+	}
+}
+
 func (s *scan) readRAM() device.Memory {
 	if !s.Need.Any(device.NeedIdentity) {
 		return device.Memory{}

@@ -114,6 +114,7 @@ func (s *scan) machine() (m Machine, steady bool, err error) {
 	cards = slices.DeleteFunc(cards, s.hasChanged)
 
 	m.Host = s.hostname()
+	m.System = s.system()
 	if s.Need.Any(device.NeedTopology) {
 		m.NICs = s.readNICs()
 	}

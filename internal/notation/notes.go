@@ -1,0 +1,51 @@
+package notation
+
+import (
+	"fmt"
+
+	"devctl/internal/device"
+	"devctl/internal/stack"
+)
+
+// answerBasis is what an answer rests on, beyond the name and the device itself.
+type answerBasis struct {
+	convention bool // there was no GPU to look up
+	owner      bool // it matters whose GPUs cuda:N means
+	// otherVendor is the device's vendor, if it is called cuda:N although that is not the owner.
+	otherVendor device.Vendor
+}
+
+// recordVendor notes that a name, which was given or is the answer, stands for one of a vendor's GPUs.
+func (t *Translator) recordVendor(n Name, vendor device.Vendor) {
+	if !n.isOwners {
+		return
+	}
+	t.basis.owner = true
+	if n.sort == torchCUDA && vendor != t.index.owner {
+		t.basis.otherVendor = vendor
+	}
+}
+
+// giveNotes tells the user of each basis of an answer that has not come up before.
+func (t *Translator) giveNotes(n, out Name) {
+	if t.Note == nil || t.Resolve == Never {
+		return
+	}
+	if t.basis.convention && !t.noted.convention {
+		t.noted.convention = true
+		t.Note(fmt.Sprintf("no GPU here could be %s, so it is read by convention as %s; "+
+			"--resolve=never leaves out this note", n, out))
+	}
+	if vendor := t.basis.otherVendor; vendor != "" && t.noted.otherVendor == "" {
+		t.noted.otherVendor = vendor
+		t.Note(fmt.Sprintf("%s is an %s device, which only a %s build of torch calls cuda:N; "+
+			"--vendor %s leaves out this note", n, vendor.Title(), vendor.TorchBuild(), vendor))
+	}
+	if t.basis.owner && !t.noted.owner {
+		t.noted.owner = true
+		if stack.IsOwnerGuessed(t.index.inv, t.Vendor) {
+			t.Note("both NVIDIA and AMD have a GPU here, and cuda:N is taken to be " + t.index.owner.Title() + "'s; " +
+				"pass --vendor nvidia or --vendor amd to choose")
+		}
+	}
+}

@@ -79,8 +79,9 @@ func (s shared) ageClaims() {
 }
 
 const (
-	wrapper = `sleep 600 & echo $!; wait`
-	daemon  = `setsid sleep 600 >/dev/null 2>&1 & echo $!`
+	wrapper        = `sleep 600 & echo $!; wait`
+	closesItsFiles = `for n in {3..600}; do eval "exec $n>&-"; done; echo $$; exec sleep 600`
+	daemon         = `setsid sleep 600 >/dev/null 2>&1 & echo $!`
 )
 
 func TestWhatAJobLeavesBehindKeepsItsClaimOnlyForTheFirstMinute(t *testing.T) {
@@ -109,7 +110,7 @@ func TestWhatAJobLeavesBehindKeepsItsClaimOnlyForTheFirstMinute(t *testing.T) {
 
 func TestAClaimLastsAsLongAsTheCommandEvenIfThatClosesItsFiles(t *testing.T) {
 	s := share(t, "h100")
-	job, _ := s.startJob("bash", "-c", `for n in {3..99}; do eval "exec $n>&-"; done; echo $$; exec sleep 600`)
+	job, _ := s.startJob("bash", "-c", closesItsFiles)
 	s.ageClaims()
 	s.mustRefuse(fmt.Sprint(", bash, pid ", job.Process.Pid), "best", "--", "true")
 	_ = job.Process.Kill()

@@ -65,7 +65,7 @@ func TestTwelveJobsOnEightGPUs(t *testing.T) {
 			cmd := s.command("best", "--", "sh", "-c", hold)
 			cmd.Stderr = &complaints[i]
 			if got[i], _ = s.start(cmd); got[i] == "" {
-				if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(complaints[i].String(), "none is available") {
+				if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 1 || !strings.Contains(complaints[i].String(), "no GPU is free") {
 					t.Errorf("%v: %s", cmd.ProcessState, &complaints[i])
 				}
 			}

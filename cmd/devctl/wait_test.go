@@ -282,7 +282,7 @@ func TestAGPUThatHangsDoesNotDelayAJobForAnother(t *testing.T) {
 		shareWithDrivers(t, "h100 nvmlDeviceGetName=slow", "h100").mustRun("best", "-n", "2", "--", "true")
 	})
 	t.Run("a slow one is better than a busy one", func(t *testing.T) {
-		s := shareWithDrivers(t, "h100 nvmlDeviceGetName=slow", "h100 load=99")
+		s := shareWithDrivers(t, "h100 nvmlDeviceGetName=slow", "h100 load=99 free=70000")
 		if got := s.mustRun("best", "--for", "pci", "--", "printenv", "DEVCTL_DEVICE"); got != "0000:01:00.0\n" {
 			t.Errorf("the job got %q", got)
 		}
@@ -333,7 +333,7 @@ func TestAJobDoesNotStartOnFactsThatHaveGoneStale(t *testing.T) {
 }
 
 func TestTheLoadOfJobsThatHaveEndedDoesNotRefuseTheNext(t *testing.T) {
-	s := shareWithDrivers(t, "h100 load=90 copies=2")
+	s := shareWithDrivers(t, "h100 load=90 free=70000 copies=2")
 	s.mustRefuse("its load is 90%", "best", "--", "true")
 	var jobs []waiter
 	for range 2 {

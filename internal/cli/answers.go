@@ -139,7 +139,7 @@ func (a *answers) failed(line int, err error) error {
 	if err := a.out.flush(); err != nil { // so that the complaint stands after the answers before it
 		return err
 	}
-	a.src.env.complain(err, hint.Of(err))
+	a.src.env.complain(err, hint.Steps(err))
 	a.failures++
 	return nil
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,15 +39,15 @@ func newBest(global *globalOptions) *cobra.Command {
 		Use: "best [flags] [-- COMMAND...]", SuggestFor: []string{"pick", "run", "exec", "select"},
 		Short: "Pick the best device, and optionally run a job on it",
 		Long: `Pick the best device: discrete, then integrated, virtual and the CPU. Within a
-kind, the least used comes first, then the one with the most free memory.
+kind, a free GPU comes first, then the one with the most memory, then the newest.
 
 With a command, take a free GPU, claim it for as long as the command runs, and
-leave only it visible. DEVCTL_DEVICE has its name, and the exit status is the
-command's.
+hide its vendor's other GPUs. DEVCTL_DEVICE has its name, and the exit status is
+the command's.
 
-A GPU is free if no job has claimed it or computes on it, its load is under 50%,
-and half of its memory is free. If none is, best fails and says who has them.
-Add --wait to wait in line, or --min-free if the job can share a GPU.`,
+A GPU is free if no job has claimed it, computes on it or keeps it busy, and half
+of its memory is free. A desktop is no job. If no GPU is free, best fails and
+says who has them. Add --wait to queue, or --min-free if the job can share a GPU.`,
 		Example: `  devctl best -- python train.py
   devctl best -n 2 --wait 8h -- torchrun --nproc-per-node 2 train.py
   devctl best --min-free 20GiB -- python evaluate.py
@@ -97,7 +96,7 @@ func (o *bestOptions) addFlags(f flags) {
 		choices: render.ShellNames, set: into(&o.shell, parseShell),
 	})
 	f.add(option{
-		name: "wait", value: "time", usage: "wait in line this long for a GPU, such as 8h or 2d",
+		name: "wait", value: "time", usage: "queue this long for a GPU, such as 8h or 2d",
 		set: into(&o.wait, parseDuration),
 	})
 	o.output.addNoHeader(f, "a table or CSV")
@@ -108,21 +107,12 @@ func parseShell(s string) (string, error) {
 	return oneOf(render.ShellNames())(dialects.Replace(strings.ToLower(s)))
 }
 
-// withoutEnv returns a command line from its own program on, past env and its settings, and that program's name.
-func withoutEnv(command []string) (own []string, program string) {
-	for i, word := range command {
-		name := strings.TrimSuffix(strings.ToLower(filepath.Base(word)), ".exe")
-		if name != "env" && !strings.Contains(word, "=") && !strings.HasPrefix(word, "-") {
-			return command[i:], name
-		}
-	}
-	return nil, ""
-}
-
 // takeCommand takes the arguments, which must all stand after --.
 func (o *bestOptions) takeCommand(args []string, afterDashes bool) error {
 	hasJob := len(args) > 0
-	_, o.request.Program = withoutEnv(args)
+	if own := job.WithoutEnv(args); len(own) > 0 {
+		o.request.Program = job.ProgramName(own[0])
+	}
 	printsNames := o.request.For != nil && !hasJob && !o.printEnv && o.format == render.Table
 	switch {
 	case hasJob && !afterDashes && strings.Trim(args[0], "0123456789,") == "":
@@ -131,9 +121,6 @@ func (o *bestOptions) takeCommand(args []string, afterDashes bool) error {
 	case hasJob && !afterDashes:
 		return usageError{hint.Errorf("as in: devctl best -- "+device.Brief(args[0], 40)+" …",
 			"unexpected argument %.40q: put -- before a command to run", args[0])}
-	case o.request.Program == "tmux":
-		return usageError{hint.Errorf("put devctl inside: tmux new -d 'devctl best -- COMMAND'",
-			"tmux hands its command to a server, where it would have neither the GPU's variables nor its claim")}
 	case afterDashes && !hasJob:
 		return misuse("no command follows --")
 	case o.printEnv && hasJob:
@@ -143,7 +130,11 @@ func (o *bestOptions) takeCommand(args []string, afterDashes bool) error {
 	case o.printEnv && o.format != render.Table:
 		return misuse("--env prints shell lines, so it takes no -o")
 	}
+	if err := job.CheckCommand(args); err != nil {
+		return usageError{err}
+	}
 	o.command = args
+	o.request.Waits = o.wait > 0
 	o.request.Confine = o.printEnv || hasJob
 	o.request.Exclusive = o.request.Confine || o.wait > 0
 	return nil
@@ -177,9 +168,11 @@ func (o *bestOptions) run() error {
 // find returns the choice and, for a job or a shell, the variables that give it those devices.
 func (o *bestOptions) find() (choice job.Choice, settings []stack.Setting, err error) {
 	confined := &stack.Confinement{}
-	o.src.machine.Command, _ = withoutEnv(o.command)
+	o.src.machine.Command = job.WithoutEnv(o.command)
+	o.src.machine.SetsMasks = o.request.TakesNamesFromMasks()
 	search := job.Search{
-		Request: o.request, Command: o.command, Rest: o.src.close, Say: o.src.env.say,
+		Request: o.request, Command: o.command, Rest: o.src.machine.Rest, Say: o.src.env.say,
+		AwaitOutput: o.src.env.Err.awaitWritable,
 		Look: func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error) {
 			o.src.machine.Forget()
 			o.src.machine.Wake, o.src.machine.StragglerTime = wake, stragglerTime
@@ -200,11 +193,12 @@ func (o *bestOptions) find() (choice job.Choice, settings []stack.Setting, err e
 		o.src.env.Err.output().Ranking(choice.Ranking)
 	}
 	if err != nil {
-		return choice, nil, err
+		return choice, nil, o.withNextStep(err, choice)
 	}
 	for _, note := range slices.Concat(choice.Notes, confined.Notes) {
 		o.src.env.say(note)
 	}
+	o.src.env.tell(func(out render.Output) { out.Findings(confined.Findings) })
 	return choice, confined.Settings, nil
 }
 

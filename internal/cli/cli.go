@@ -4,6 +4,7 @@
 package cli
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -92,10 +93,12 @@ func (env Env) fail(c *cobra.Command, err error) int {
 	if status, ok := errors.AsType[exit](err); ok {
 		return int(status)
 	}
-	status, next := exitNoAnswer, hint.Of(err)
+	status, next := exitNoAnswer, hint.Steps(err)
 	if errors.As(err, new(usageError)) {
 		status = exitUsage
-		next = cmp.Or(next, fmt.Sprintf("see %q", c.CommandPath()+" --help"))
+		if len(next) == 0 {
+			next = []string{fmt.Sprintf("see %q", c.CommandPath()+" --help")}
+		}
 	}
 	if start, ok := errors.AsType[*job.StartError](err); ok {
 		status = start.Status()
@@ -108,20 +111,31 @@ func (env Env) fail(c *cobra.Command, err error) int {
 }
 
 // complain says what went wrong, and what to try next.
-func (env Env) complain(err error, next string) {
+func (env Env) complain(err error, next []string) {
 	env.say(err.Error())
-	if refusal, ok := errors.AsType[*pick.Refusal](err); ok { // who is on each GPU
-		for _, line := range refusal.Taken {
-			_, _ = fmt.Fprintln(env.Err, " ", device.Printable(line))
+	env.tell(func(out render.Output) {
+		if refusal, ok := errors.AsType[*pick.Refusal](err); ok { // who is on each GPU
+			for _, line := range refusal.Taken {
+				out.Message("  ", line)
+			}
 		}
-	}
-	if next != "" {
-		_, _ = fmt.Fprintln(env.Err, "hint:", device.Printable(next))
-	}
+		for _, step := range next {
+			out.Hint(step)
+		}
+	})
 }
 
-// say writes one line to standard error.
+// say writes a message to standard error. Outside a terminal it is one line.
 func (env Env) say(message string) {
 	const longest = 2000
-	_, _ = fmt.Fprintln(env.Err, "devctl:", device.Printable(device.Brief(message, longest)))
+	env.tell(func(out render.Output) { out.Message("devctl: ", device.Brief(message, longest)) })
+}
+
+// tell writes to standard error in one piece, so that the lines of jobs that share a log do not mix.
+func (env Env) tell(write func(render.Output)) {
+	var text bytes.Buffer
+	out := env.Err.output()
+	out.Writer = &text
+	write(out)
+	_, _ = text.WriteTo(env.Err)
 }

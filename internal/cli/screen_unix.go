@@ -3,9 +3,11 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"os/signal"
 	"syscall"
+	"time"
 
 	"golang.org/x/sys/unix"
 )
@@ -37,3 +39,15 @@ func isInBackground(terminal int) bool {
 
 // stopForOutput stops the job until fg, as the kernel does with top in the background.
 func stopForOutput() { _ = syscall.Kill(os.Getpid(), syscall.SIGTTOU) }
+
+// awaitWritable returns once a write would not block, as it does in a terminal after Ctrl-S, or at the deadline.
+func (s Stream) awaitWritable(deadline time.Time) {
+	file, isFile := s.Writer.(*os.File)
+	for isFile && time.Now().Before(deadline) {
+		const milliseconds = 1000
+		ready, err := unix.Poll([]unix.PollFd{{Fd: int32(file.Fd()), Events: unix.POLLOUT}}, milliseconds)
+		if ready > 0 || err != nil && !errors.Is(err, unix.EINTR) {
+			return
+		}
+	}
+}

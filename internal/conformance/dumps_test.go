@@ -31,11 +31,16 @@ var fakes = sync.OnceValues(func() (string, error) {
 // onMachine runs devctl on a made-up machine, over the fake drivers.
 func onMachine(t *testing.T, root string, args ...string) ([]byte, error) {
 	t.Helper()
+	return runOnMachine(t, root, append([]string{program}, args...)...)
+}
+
+func runOnMachine(t *testing.T, root string, command ...string) ([]byte, error) {
+	t.Helper()
 	libraries, err := fakes()
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.Command(testbed.Repository("scripts/on-machine"), append([]string{root, program}, args...)...)
+	cmd := exec.Command(testbed.Repository("scripts/on-machine"), append([]string{root}, command...)...)
 	cmd.Env = []string{
 		"LD_LIBRARY_PATH=" + libraries, "OCL_ICD_VENDORS=/nonexistent", "PATH=/usr/bin:/bin", "DEVCTL_LOCK_DIR=" + t.TempDir(),
 	}
@@ -86,6 +91,7 @@ func TestNVMLDumps(t *testing.T) {
 				t.Fatal(err)
 			}
 			dump.compare(t, &inv)
+			dump.checkThatJobsShow(t)
 
 			if dump.header["idle"] == "yes" {
 				for _, args := range [][]string{{"best", "--", "echo", "ran"}, {"best", "--idle", "--", "echo", "ran"}} {
@@ -141,10 +147,8 @@ func (d dump) compareDevice(t *testing.T, got *device.Device, want record, proce
 		listed = append(listed, fmt.Sprint(p.PID, " ", mib(p.Bytes), " ", p.Computes()))
 	}
 	for _, p := range processes {
-		isDesktop := p["type"] == "G" || strings.Contains(p["type"], "G") && p.int("used") < 1024
-		isJob := !isDesktop && !strings.HasPrefix(p["name"], "nvidia-cuda-mps")
 		if d.driver() >= firstWithProcesses {
-			wanted = append(wanted, fmt.Sprint(p["pid"], " ", strings.TrimPrefix(p["used"], "0"), " ", isJob))
+			wanted = append(wanted, fmt.Sprint(p["pid"], " ", strings.TrimPrefix(p["used"], "0"), " ", computes(p)))
 		}
 	}
 	slices.Sort(listed)
@@ -167,4 +171,39 @@ func mib(bytes *uint64) string {
 		return ""
 	}
 	return fmt.Sprint(*bytes >> 20)
+}
+
+// computes tells a job from a desktop program and from MPS's server.
+func computes(process record) bool {
+	isDesktop := process["type"] == "G" || strings.Contains(process["type"], "G") && process.int("used") < 1024
+	return !isDesktop && !strings.HasPrefix(process["name"], "nvidia-cuda-mps")
+}
+
+// checkThatJobsShow fails if a card with a job is listed as free, be it in a container that cannot see the job.
+func (d dump) checkThatJobsShow(t *testing.T) {
+	isJob := func(p record) bool {
+		isIdleDaemon := (strings.Contains(p["name"], "ollama") || strings.Contains(p["name"], "gnome-remote")) && p.int("used") < 1024
+		return computes(p) && !isIdleDaemon
+	}
+	if !slices.ContainsFunc(d.processes, isJob) {
+		return
+	}
+	hidden := d
+	hidden.processes = slices.DeleteFunc(slices.Clone(d.processes), computes)
+	list := []string{program, "list", "--fields", "pci,status", "-o", "csv"}
+	inContainer := append([]string{"unshare", "--pid", "--fork", "--mount-proc"}, list...)
+	for _, view := range []struct {
+		dump    dump
+		command []string
+	}{{d, list}, {hidden, inContainer}} {
+		out, err := runOnMachine(t, testbed.Root(t, view.dump.spec(t)...), view.command...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, gpu := range d.gpus {
+			if slices.ContainsFunc(d.processesOn(i, nil), isJob) && strings.Contains(string(out), gpu["pci"]+",free") {
+				t.Errorf("%s has a job, and %s shows\n%s", gpu["pci"], view.command[0], out)
+			}
+		}
+	}
 }

@@ -25,7 +25,7 @@ func (inv *Inventory) Availability(d *Device) Availability {
 		return ""
 	case d.IsInUse():
 		return InUse
-	case d.Usage.Percent == nil && d.HasUnseenUser(): // whose work nothing would show
+	case d.MayHideJob():
 		return ""
 	case d.IsUseKnown():
 		return Free
@@ -33,15 +33,9 @@ func (inv *Inventory) Availability(d *Device) Availability {
 	return ""
 }
 
-// IsInUse reports whether a second job would crawl on the device, or run out of memory.
-func (d *Device) IsInUse() bool { return d.IsOccupied() || d.IsUnderLoad() }
-
-// IsOccupied reports whether more than load shows that the device is in use. Load lags behind a job's end.
-func (d *Device) IsOccupied() bool { return d.Usage.HasJobs() || d.IsMostlyFull() }
-
 // IsUseKnown reports whether something would show work on the device.
 func (d *Device) IsUseKnown() bool {
-	return d.State == Asleep || d.Usage.Percent != nil || d.Usage.Seen != "" || d.Usage.HasJobs()
+	return d.State == Asleep || d.Usage.Percent != nil || d.Usage.Seen != "" || d.HasJobs()
 }
 
 // CardOf returns the card that a partition is part of, or the device itself if it is whole.
@@ -63,7 +57,7 @@ func (inv *Inventory) Charged(d *Device) *Device {
 	if d.Partition != ComputePartition {
 		return d
 	}
-	card, isTaken := inv.CardOf(d), func(p Device) bool { return p.Claim != nil || p.Usage.HasJobs() }
+	card, isTaken := inv.CardOf(d), func(p Device) bool { return p.Claim != nil || p.HasJobs() }
 	if !isTaken(*d) && slices.ContainsFunc(card.Partitions, isTaken) {
 		return d
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Claim says who holds a device through "devctl best".
@@ -16,6 +17,8 @@ type Claim struct {
 	Seconds *int   `json:"elapsed_seconds,omitempty"` // since the job started
 	// Ended is set if the command has ended, and what it left in the background keeps the claim a little longer.
 	Ended bool `json:"ended,omitzero"`
+	// IsOwn is set if it is a claim of the user who runs devctl.
+	IsOwn bool `json:"-"`
 	// Problem is why an earlier release could not use its lock file, and so took the device for claimed.
 	Problem string `json:"problem,omitempty"`
 }
@@ -29,7 +32,16 @@ func (c *Claim) Holder() string {
 	return holder
 }
 
-func (c *Claim) String() string { return "claimed by " + c.Holder() }
+// GracePeriod is how long a claim also covers what its command has left in the background: time enough to open the GPU.
+const GracePeriod = time.Minute
+
+func (c *Claim) String() string {
+	if c.Ended && c.Seconds != nil {
+		left := max(int(GracePeriod.Seconds())-*c.Seconds, 1)
+		return "claimed by " + c.Holder() + "; the claim ends within " + strconv.Itoa(left) + " s"
+	}
+	return "claimed by " + c.Holder()
+}
 
 // Who names a process in a message, as in "alice, python train.py, pid 7".
 func (p Process) Who() string {

@@ -28,9 +28,13 @@ type Device struct {
 	Unbound       bool    `json:"unbound,omitzero"` // known to have no kernel driver
 	Sleeps        bool    `json:"sleeps,omitzero"`  // it has been suspended before, and will be again if left alone
 	Asleep        bool    `json:"-"`                // suspended when it was looked at; from then on State tells
-	Arch          string  `json:"arch,omitempty"`
-	Serial        string  `json:"serial,omitempty"`
-	VBIOS         string  `json:"vbios,omitempty"`
+	// LoadPending is set if its load is a rate, which a second reading will give.
+	LoadPending bool `json:"-"`
+	// Persistent says whether NVIDIA's driver stays started while no program has the GPU open.
+	Persistent *bool  `json:"persistence_mode,omitempty"`
+	Arch       string `json:"arch,omitempty"`
+	Serial     string `json:"serial,omitempty"`
+	VBIOS      string `json:"vbios,omitempty"`
 
 	Memory   Memory             `json:"memory"`
 	Names    Names              `json:"names"`

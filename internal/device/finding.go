@@ -95,6 +95,7 @@ type Finding struct {
 	Number   GPUNumber
 	Text     string // what was found, without saying where
 	Fix      string
+	Runtime  Runtime // set if only this way of reaching the device is concerned
 }
 
 // Message is the text, after the label of the device that it is about.
@@ -114,13 +115,14 @@ type savedFinding struct {
 	Host     string    `json:"host,omitempty"`
 	Device   ID        `json:"device,omitempty"`
 	Number   GPUNumber `json:"number,omitzero"`
+	Runtime  Runtime   `json:"runtime,omitempty"`
 	Message  string    `json:"message"`
 	Fix      string    `json:"fix"`
 }
 
 // MarshalJSONTo writes the finding as an inventory holds it.
 func (f Finding) MarshalJSONTo(out *jsontext.Encoder) error {
-	return json.MarshalEncode(out, savedFinding{f.Code, f.Severity, f.Host, f.Device, f.Number, f.Message(), f.Fix})
+	return json.MarshalEncode(out, savedFinding{f.Code, f.Severity, f.Host, f.Device, f.Number, f.Runtime, f.Message(), f.Fix})
 }
 
 // UnmarshalJSONFrom reads what MarshalJSONTo writes.
@@ -129,6 +131,7 @@ func (f *Finding) UnmarshalJSONFrom(in *jsontext.Decoder) error {
 	err := json.UnmarshalDecode(in, &s)
 	*f = Finding{
 		Code: s.Code, Severity: s.Severity, Host: s.Host, Device: s.Device, Number: s.Number, Text: s.Message, Fix: s.Fix,
+		Runtime: s.Runtime,
 	}
 	model, text, labelled := strings.Cut(s.Message, f.afterModel())
 	if labelled && model != "" && s.Device != "" {
@@ -149,6 +152,13 @@ type Verdict struct {
 	State    State // set if the device cannot be used as it is
 	Text     string
 	Fix      string
+	Runtime  Runtime // set if only this way of reaching the device is concerned
+}
+
+// In returns the verdict as one about a single runtime.
+func (v Verdict) In(r Runtime) Verdict {
+	v.Runtime = r
+	return v
 }
 
 // Rule judges one device of an inventory, and changes neither.
@@ -156,7 +166,9 @@ type Rule func(*Inventory, *Device) Verdict
 
 // On returns the verdict as a finding about a device.
 func (v Verdict) On(d *Device) Finding {
-	return Finding{Code: v.Code, Severity: v.Severity, Device: d.ID, Model: d.Name, Text: v.Text, Fix: v.Fix}
+	return Finding{
+		Code: v.Code, Severity: v.Severity, Device: d.ID, Model: d.Name, Text: v.Text, Fix: v.Fix, Runtime: v.Runtime,
+	}
 }
 
 // Broken is the verdict on a device that a fault makes unusable.

@@ -22,6 +22,9 @@ var frameworkTitles = map[Framework]string{
 // Title is the name as people write it.
 func (f Framework) Title() string { return frameworkTitles[f] }
 
+// BuildCode is the code of the findings about its installed build.
+func (f Framework) BuildCode() Code { return Code(f + "-build") }
+
 // Frameworks holds the build of each framework that one Python has.
 type Frameworks struct {
 	Torch      *Build `json:"torch,omitempty"`

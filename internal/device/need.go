@@ -29,6 +29,7 @@ const (
 	NeedGGML
 	NeedTensorFlow
 	NeedFrameworks // JAX and TensorFlow, besides torch
+	NeedPersistence
 
 	// NeedDetail is what a device is doing.
 	NeedDetail = NeedLoad | NeedTemperature | NeedUsers
@@ -37,7 +38,7 @@ const (
 	// NeedRow is what one row of the device table shows.
 	NeedRow = NeedState | NeedUUID | NeedWgpu | NeedDetail
 	// NeedInventory is what a saved inventory holds.
-	NeedInventory = NeedRow | NeedPower | NeedTopology | NeedBoard | NeedLabels | NeedFrameworks
+	NeedInventory = NeedRow | NeedPower | NeedTopology | NeedBoard | NeedLabels | NeedFrameworks | NeedPersistence
 	// NeedCheck is what a verdict on a machine takes.
 	NeedCheck = NeedInventory | NeedProof
 )

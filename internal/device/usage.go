@@ -1,6 +1,9 @@
 package device
 
-import "slices"
+import (
+	"slices"
+	"time"
+)
 
 // Usage is what a device is doing at the moment.
 type Usage struct {
@@ -11,6 +14,9 @@ type Usage struct {
 	// Seen says how much of the truth Processes is. It is empty if nothing was looked at.
 	Seen Seen `json:"processes_seen,omitempty"`
 }
+
+// RateInterval is the least time between two readings of a counter. Over less, its own steps would show.
+const RateInterval = 200 * time.Millisecond
 
 // Seen is how many of a device's processes could be seen.
 type Seen string
@@ -51,11 +57,8 @@ const (
 	RoleWaiting ProcessRole = "waiting"
 )
 
-// Computes reports whether the process is a job, and not a desktop or a server.
+// Computes reports whether the process is neither a desktop's nor a server. Device.IsJob also knows idle daemons.
 func (p Process) Computes() bool { return p.Role != RoleGraphics && p.Role != RoleServer }
-
-// HasJobs reports whether a process is known to compute on the device.
-func (u Usage) HasJobs() bool { return slices.ContainsFunc(u.Processes, Process.Computes) }
 
 // IsServed reports whether a server shares the device out, whatever its compute mode.
 func (u Usage) IsServed() bool {

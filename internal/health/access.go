@@ -45,6 +45,7 @@ func notInContainer(_ *device.Inventory, d *device.Device) device.Verdict {
 		"if this job should have it, ask the scheduler for it or start the container with "+option)
 	if d.Nodes.With(device.Missing, device.Denied).OnlyKFD() && d.Nodes.Any(device.Open) {
 		v.Text += ", so " + d.Vendor.TorchBuild() + " cannot use it" // graphics programs still can
+		v.Runtime = device.HIP
 	} else {
 		v.State = device.Hidden
 	}
@@ -90,8 +91,12 @@ func excuseOtherJobsGPUs(inv *device.Inventory) {
 
 func noPermission(inv *device.Inventory, d *device.Device) device.Verdict {
 	if forbidden := d.Nodes.With(device.NoPermission); len(forbidden) > 0 {
-		return device.Broken(device.CodeNoPermission,
+		v := device.Broken(device.CodeNoPermission,
 			"this user may not open "+listNodes(forbidden, device.Node.Describe, " or "), kit.GrantNode(forbidden[0]))
+		if forbidden.OnlyKFD() {
+			v.Runtime = device.HIP
+		}
+		return v
 	}
 	if text, refused := evidence(inv, d, device.FaultPermission); refused {
 		return device.Broken(device.CodeNoPermission, "the driver refuses this user: "+text,

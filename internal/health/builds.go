@@ -35,7 +35,7 @@ func judgeBuild(inv *device.Inventory, f device.Installed, d *device.Device) dev
 	if fit.Why == "" {
 		return device.Verdict{}
 	}
-	code, text := cmp.Or(fit.Code, device.Code(f.Framework+"-build")), f.Title()+" cannot use it: "+fit.Why
+	code, text := cmp.Or(fit.Code, f.BuildCode()), f.Title()+" cannot use it: "+fit.Why
 	// hasGPU reports whether a framework can use a GPU that is as good as this one.
 	hasGPU := func(user device.Installed) bool {
 		sawNone := user.View != nil && !user.SeesGPUs()

@@ -40,7 +40,11 @@ func lost(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !found {
 		return device.Verdict{}
 	}
-	return device.Broken(device.CodeLost, "the driver has lost it: "+text,
+	return lostVerdict(d, text)
+}
+
+func lostVerdict(d *device.Device, evidence string) device.Verdict {
+	return device.Broken(device.CodeLost, "the driver has lost it: "+evidence,
 		"look in dmesg for the cause, then reboot; if it recurs, "+mendLink(d))
 }
 
@@ -93,9 +97,9 @@ func noRuntime(inv *device.Inventory, d *device.Device) device.Verdict {
 			text, advice := r.Title()+" is not available: "+p.Detail, stack.Of(d).Advice
 			isStub := p.Status == device.Failed && r == d.ComputeRuntime() && advice.RemoveStub != ""
 			if isStub { // jobs load the same file, and fail
-				return device.Warn(device.CodeNoRuntime, text, advice.RemoveStub)
+				return device.Warn(device.CodeNoRuntime, text, advice.RemoveStub).In(r)
 			}
-			return device.Inform(device.CodeNoRuntime, text, "to compute on it, install "+advice.InstallRuntime)
+			return device.Inform(device.CodeNoRuntime, text, "to compute on it, install "+advice.InstallRuntime).In(r)
 		}
 	}
 	return device.Verdict{}

@@ -29,7 +29,7 @@ func causesFor(d *device.Device) []device.Rule {
 func firstOf(rivals []device.Rule) device.Rule {
 	return func(inv *device.Inventory, d *device.Device) (milder device.Verdict) {
 		for _, rule := range rivals {
-			v := rule(inv, d)
+			v := spareTheCard(d, rule(inv, d))
 			if v.State != "" {
 				return v
 			}
@@ -98,7 +98,7 @@ func judgeCard(inv *device.Inventory, card *device.Device) {
 // judgeDevice records every cause, and returns the one that decides the device's state, if there is one.
 func judgeDevice(inv *device.Inventory, d *device.Device) (decisive device.Verdict) {
 	for _, rule := range causesFor(d) {
-		v := rule(inv, d)
+		v := spareTheCard(d, rule(inv, d))
 		record(inv, d, v)
 		if isGraver(v.State, decisive.State) {
 			decisive = v
@@ -135,6 +135,7 @@ func Explain(numbered *stack.Numbering) *device.Inventory {
 	inv.Findings = slices.Concat(inv.Findings, badMasks(numbered), hostFindings(inv))
 	inv.Unchecked = Unchecked(inv)
 	excuseOtherJobsGPUs(inv)
+	restoreNeededRuntimes(inv)
 	numberFindings(inv)
 	device.SortFindings(inv.Findings)
 	return inv

@@ -48,7 +48,7 @@ func TestStatesAndFindings(t *testing.T) {
 		},
 		"one forbidden render node stops ROCm for all": {
 			cards{lit.AMD(1), lit.AMD(2, lit.Node(render, device.NoPermission)), lit.NVIDIA()},
-			"unusable error:no-permission, unusable error:no-permission, ready",
+			"ready info:no-permission, unusable error:no-permission, ready",
 		},
 		"one that is not granted does not": {
 			cards{lit.AMD(1), lit.AMD(2, lit.Node(render, device.Denied))}, "ready, hidden info:not-in-container",

@@ -5,31 +5,46 @@ import (
 	"devctl/internal/stack/kit"
 )
 
+// needsNoRecovery reports whether the driver has answered that the card is fine now. Silence is no such answer.
+func needsNoRecovery(h *device.Health) bool { return h.RecoveryAnswered && h.Recovery == "" }
+
 // forgetPastEvents drops the events for which the driver asked for a recovery that it no longer asks for.
+// A card that answers is not lost either, whatever the log says; judgeEvent reports that line.
 func forgetPastEvents(h *device.Health) {
-	if !h.RecoveryAnswered || h.Recovery != "" {
+	if !needsNoRecovery(h) {
 		return
 	}
 	var standing []device.LogEvent
 	for _, event := range h.Logged {
+		if isLostByLogAlone(h, event) {
+			h.Remove(device.FaultLost)
+		}
 		if !event.Requested {
 			standing = append(standing, event)
-		} else if evidence, _ := h.Evidence(device.FaultLost); evidence == event.Describe() {
-			h.Remove(device.FaultLost)
 		}
 	}
 	h.Logged = standing
 }
 
+func isLostByLogAlone(h *device.Health, event device.LogEvent) bool {
+	evidence, _ := h.Evidence(device.FaultLost)
+	return evidence == event.Describe()
+}
+
 // loggedEvents returns a rule for each of a card's events.
 func loggedEvents(d *device.Device) (rules []device.Rule) {
 	for _, event := range d.Health.Logged {
-		rules = append(rules, func(*device.Inventory, *device.Device) device.Verdict { return judgeEvent(d, event) })
+		rules = append(rules, func(*device.Inventory, *device.Device) device.Verdict {
+			v := judgeEvent(d, event)
+			if needsNoRecovery(&d.Health) { // the present outranks the past, so jobs may run
+				v.State = ""
+			}
+			return v
+		})
 	}
 	return rules
 }
 
-// judgeEvent says nothing of a card that is lost, since that has become a fault already.
 func judgeEvent(d *device.Device, event device.LogEvent) device.Verdict {
 	// A reset need not be logged. It ends an event only by ending the driver's request.
 	text, fix := event.Describe(), kit.Reboot
@@ -37,6 +52,10 @@ func judgeEvent(d *device.Device, event device.LogEvent) device.Verdict {
 		fix = howToReset(d)
 	}
 	switch event.Effect {
+	case device.LogLost:
+		if !d.Health.Has(device.FaultLost) { // which has its own finding
+			return lostVerdict(d, text)
+		}
 	case device.LogMemory:
 		if count := d.Health.ECCUncorrected; count != nil && *count == 0 {
 			return device.Warn(device.CodeKernelLog, text+"; the driver counts none now, as after a reset", fix)

@@ -16,7 +16,7 @@ var (
 		notInContainer, noPermission, libraryOffPath, missingNode,
 	}
 	// setupRemarks are about the software around it.
-	setupRemarks = []device.Rule{noRuntime, numberingMismatch, graphics.LeftOutByVulkan}
+	setupRemarks = []device.Rule{noRuntime, runtimeOffPath, numberingMismatch, graphics.LeftOutByVulkan}
 )
 
 // hostFindings are about no one device, or about several at once.

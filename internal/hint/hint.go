@@ -27,3 +27,25 @@ func Of(err error) string {
 	}
 	return ""
 }
+
+// alternatives is an error with several things to try.
+type alternatives struct {
+	error
+	steps []string
+}
+
+func (e alternatives) Unwrap() error { return e.error }
+
+// With attaches several things to try to an error.
+func With(err error, steps ...string) error { return alternatives{err, steps} }
+
+// Steps returns each thing to try after err.
+func Steps(err error) []string {
+	if several, ok := errors.AsType[alternatives](err); ok {
+		return several.steps
+	}
+	if next := Of(err); next != "" {
+		return []string{next}
+	}
+	return nil
+}

@@ -13,6 +13,8 @@ import (
 )
 
 const (
+	// DeviceVariable gives a job the name of its device.
+	DeviceVariable = "DEVCTL_DEVICE"
 	folderVariable = "DEVCTL_LOCK_DIR"
 	// claimVariable tells a devctl inside a job which claims it runs under, the outermost first.
 	claimVariable = "DEVCTL_CLAIM"
@@ -22,12 +24,16 @@ const (
 type Claims struct {
 	dir   folder
 	outer []string // the claims of the jobs around this process, some of which may have ended
+	pane  string   // the tmux pane that this process is in, if any
 }
 
 // NewClaims returns the machine's claims, in the folder that the environment names.
 func NewClaims(lookupEnv func(string) (string, bool)) Claims {
 	outer, _ := lookupEnv(claimVariable)
 	c := Claims{dir: defaultFolder(), outer: strings.Fields(outer)}
+	server, _ := lookupEnv("TMUX")
+	pane, _ := lookupEnv("TMUX_PANE")
+	c.pane = server + pane
 	if chosen, _ := lookupEnv(folderVariable); chosen != "" {
 		chosen, _ = filepath.Abs(chosen)
 		c.dir = folder(chosen)
@@ -45,14 +51,15 @@ func (c Claims) inForce(except ...string) (claims []*record) {
 	return claims
 }
 
-// around returns the innermost claim that this process runs under. Outside a job, that has no name and no devices.
-func (c Claims) around() *record {
-	for _, r := range slices.Backward(c.inForce()) {
-		if slices.Contains(c.outer, r.name) {
-			return r
+// around returns the claims that this process runs under, the outermost first. The variable alone does not
+// tell: a tmux server that a job has started gives the job's variables to every later session.
+func (c Claims) around() (claims []*record) {
+	for _, name := range c.outer {
+		if r := c.dir.read(filepath.Base(name)); r != nil && r.Pane == c.pane {
+			claims = append(claims, r)
 		}
 	}
-	return &record{}
+	return claims
 }
 
 // Read sets the Claim of every GPU.
@@ -66,7 +73,7 @@ func markClaimed(inv *device.Inventory, claims []*record) {
 			if r.overlaps(d.ID) && !isLeftToPartitions {
 				d.Claim = &device.Claim{
 					PID: r.PID, User: ownerOf(r.file), Command: r.Command, Script: r.Script,
-					Seconds: new(int(r.age().Seconds())), Ended: r.hasEnded,
+					Seconds: new(int(r.age().Seconds())), Ended: r.hasEnded, IsOwn: isOwn(r.file),
 				}
 			}
 		}

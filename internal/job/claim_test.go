@@ -2,16 +2,18 @@ package job
 
 import (
 	"errors"
+	"maps"
 	"os"
 	"slices"
 	"testing"
 	"time"
 
 	"devctl/internal/device"
+	"devctl/internal/pick"
 )
 
 func ownRecord(since time.Time, ids ...device.ID) record {
-	start, _ := startOf(os.Getpid())
+	_, start := lookUp(os.Getpid())
 	return record{Devices: ids, Since: since, PID: os.Getpid(), Start: start, Namespace: ownNamespace()}
 }
 
@@ -76,17 +78,17 @@ func TestACardAndItsPartitionsExcludeEachOther(t *testing.T) {
 func TestOnlyEarlierWaitersForADeviceAreInTheWay(t *testing.T) {
 	dir := folder(t.TempDir())
 	wait := func(since time.Time, ids ...device.ID) *place {
-		p := &place{record: ownRecord(since), dir: dir, lastWanted: map[device.ID]time.Time{}}
-		if err := p.standFor(ids); err != nil {
+		p := &place{record: ownRecord(since), dir: dir}
+		if err := p.standFor(ids, lingerTime); err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(p.leave)
 		return p
 	}
-	wouldDo := func(needs, device.ID) bool { return true }
+	wouldDo := func(pick.Needs, device.ID) bool { return true }
 	promised := func(p *place) []device.ID {
 		ids, _ := p.behind([]device.ID{"a", "b"}, wouldDo)
-		return ids
+		return slices.Sorted(maps.Keys(ids))
 	}
 	second, first := wait(time.Now().Add(time.Second), "a", "b"), wait(time.Now(), "a")
 	if got := promised(second); !slices.Equal(got, []device.ID{"a"}) {
@@ -107,6 +109,7 @@ func TestOnlyEarlierWaitersForADeviceAreInTheWay(t *testing.T) {
 func FuzzRecord(f *testing.F) {
 	f.Add(`{"Devices":["a"],"PID":1,"Since":"2026-01-01T00:00:00Z"}`)
 	f.Add(`{"Devices":["a"],"PID":-1,"Namespace":""}`)
+	f.Add(`null`)
 	f.Fuzz(func(t *testing.T, text string) {
 		claims := Claims{dir: folder(t.TempDir())}
 		_ = os.WriteFile(claims.dir.path("left"+claimSuffix), []byte(text), 0o644)

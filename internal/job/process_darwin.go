@@ -8,12 +8,14 @@ import (
 
 func ownNamespace() string { return "" }
 
-// startOf returns when a process started, or "" if it has ended.
-func startOf(pid int) (start string, isSeen bool) {
+func ownClock() string { return "" }
+
+// lookUp returns whether a process runs, and when it started.
+func lookUp(pid int) (state processState, start string) {
 	const zombie = 5 // SZOMB of sys/proc.h
 	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
 	if err != nil || info.Proc.P_stat == zombie {
-		return "", true
+		return ended, ""
 	}
-	return fmt.Sprint(info.Proc.P_starttime.Nano()), true
+	return running, fmt.Sprint(info.Proc.P_starttime.Nano())
 }

@@ -23,15 +23,24 @@ var procIsOwn = sync.OnceValue(func() bool {
 	return pid == strconv.Itoa(os.Getpid())
 })
 
-// startOf returns when a process started, or "" if it has ended. isSeen is false if that cannot be told from here.
-func startOf(pid int) (start string, isSeen bool) {
+// ownClock names this process's time namespace.
+var ownClock = sync.OnceValue(func() string {
+	namespace, _ := os.Readlink("/proc/self/ns/time")
+	return namespace
+})
+
+// lookUp returns whether a process runs, and when it started, or "" if that cannot be seen.
+func lookUp(pid int) (state processState, start string) {
 	text, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat")
 	stat := procs.ParseStat(string(text))
 	switch {
 	case stat.Start == "", !procIsOwn(): // hidepid hides other users' processes
-		return "", errors.Is(syscall.Kill(pid, 0), syscall.ESRCH)
+		if errors.Is(syscall.Kill(pid, 0), syscall.ESRCH) {
+			return ended, ""
+		}
+		return running, ""
 	case stat.State == "Z" && stat.Threads == "1": // only its parent has yet to notice
-		return "", true
+		return ended, ""
 	}
-	return stat.Start, true
+	return running, stat.Start
 }

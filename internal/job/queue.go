@@ -1,59 +1,55 @@
 package job
 
 import (
-	"maps"
+	"cmp"
 	"os"
 	"slices"
+	"sync/atomic"
 	"time"
 
 	"devctl/internal/device"
+	"devctl/internal/pick"
 )
 
 const (
 	// A waiter touches its record at every heartbeat. One that has been stopped, as by Ctrl-Z, is passed over.
 	heartbeat    = time.Second
 	stoppedAfter = 3 * heartbeat
-	// lingerTime keeps a waiter in line for a GPU whose load or memory is slow to fall after a job.
+	// lingerTime keeps a waiter's place for a GPU whose load or memory is slow to fall after a job.
 	lingerTime = 3 * time.Second
+	// outageTime does the same while a driver fails. After that, the fault may well be this job's alone.
+	outageTime = 10 * time.Second
 )
-
-// needs is what a waiter asks of a GPU, beyond that nobody has claimed it.
-type needs struct {
-	MinFree      uint64
-	Shares, Idle bool
-}
-
-// areMetBy leaves out high load, or others could take each GPU in the second after a job has left it.
-func (n needs) areMetBy(d *device.Device) bool {
-	lacksMemory := d.Memory.Free != nil && *d.Memory.Free < n.MinFree
-	return !lacksMemory && (n.Shares || !d.IsOccupied()) && (!n.Idle || !d.HasLoad() && !d.IsOccupied())
-}
-
-// areWithin reports whether every GPU that meets the other needs meets these.
-func (n needs) areWithin(other needs) bool {
-	return n.MinFree <= other.MinFree && (n.Shares || !other.Shares) && (!n.Idle || other.Idle)
-}
 
 // place is a process's place in line. It has a file only while it waits.
 type place struct {
 	record
 	dir folder
 	own *os.File
-	// lastWanted says when each of the record's devices was last worth waiting for.
-	lastWanted map[device.ID]time.Time
-
+	// unwantedSince has those of the record's devices that are no longer worth waiting for.
+	unwantedSince map[device.ID]time.Time
+	// isStalled is set while the process could not start its job, so that it is skipped like a stopped one.
+	isStalled atomic.Bool
 	// watched is the earlier waiter that this one sleeps behind, and left is closed when it has gone.
 	watched string
 	left    chan struct{}
 }
 
-// standFor puts the process in line for the devices, at its time of arrival.
-func (p *place) standFor(ids []device.ID) error {
-	for _, id := range ids {
-		p.lastWanted[id] = time.Now()
+// standFor puts the process in the queue for the devices, at its time of arrival.
+// It stays in the queue for its earlier devices until they have been unwanted for as long as linger.
+func (p *place) standFor(wanted []device.ID, linger time.Duration) error {
+	ids := slices.Clone(wanted)
+	unwantedSince := map[device.ID]time.Time{}
+	for _, id := range p.Devices {
+		since := cmp.Or(p.unwantedSince[id], time.Now())
+		if !slices.Contains(wanted, id) && time.Since(since) < linger {
+			unwantedSince[id] = since
+			ids = append(ids, id)
+		}
 	}
-	maps.DeleteFunc(p.lastWanted, func(_ device.ID, at time.Time) bool { return time.Since(at) > lingerTime })
-	ids = slices.Sorted(maps.Keys(p.lastWanted))
+	p.unwantedSince = unwantedSince
+	slices.Sort(ids)
+	ids = slices.Compact(ids)
 	if p.own != nil && slices.Equal(ids, p.Devices) {
 		return nil
 	}
@@ -65,7 +61,7 @@ func (p *place) standFor(ids []device.ID) error {
 	p.leave()
 	p.own = f
 	go func() { // apart from the search, which a driver may hold up for longer
-		for os.Chtimes(f.Name(), time.Time{}, time.Now()) == nil {
+		for p.isStalled.Load() || os.Chtimes(f.Name(), time.Time{}, time.Now()) == nil {
 			time.Sleep(heartbeat)
 		}
 	}()
@@ -77,26 +73,47 @@ func (p *place) leave() {
 	p.own = nil
 }
 
-// behind returns those of the devices that an earlier waiter is to have, and the last such waiter that it read.
-// It reads from the nearest on, and no further than it must: in a long line, usually one record.
-// A waiter has no right to a device that would not do for it, and so does not hold up a job that asks for less.
-func (p *place) behind(ids []device.ID, wouldDo func(needs, device.ID) bool) (promised []device.ID, waiter string) {
-	ids, arrival := slices.Clone(ids), ticket(p.Since)
+// earlier yields the live waiters that arrived before this one, the nearest first.
+func (p *place) earlier(yield func(*record) bool) {
+	arrival := ticket(p.Since)
 	for _, name := range slices.Backward(p.dir.names(waiterSuffix)) {
-		if name >= arrival || len(ids) == 0 {
+		if name >= arrival {
 			continue
 		}
 		r := p.dir.read(name)
-		if r == nil || r.Within != p.Within || r.age() > stoppedAfter {
-			continue
+		if r != nil && r.Within == p.Within && r.age() <= stoppedAfter && !yield(r) {
+			return
 		}
-		ids = slices.DeleteFunc(ids, func(id device.ID) bool {
-			isTheirs := r.overlaps(id) && wouldDo(r.Needs, id)
-			if isTheirs {
-				promised, waiter = append(promised, id), name
+	}
+}
+
+// position counts from 1 among those who wait for any of the devices.
+func (p *place) position(ids []device.ID) int {
+	position := 1
+	for r := range p.earlier {
+		if slices.ContainsFunc(ids, r.overlaps) {
+			position++
+		}
+	}
+	return position
+}
+
+// behind returns, for those of the devices that an earlier waiter is to have, the nearest such waiter, and the last
+// that it read. It reads no further than it must: in a long queue, usually one record.
+// A waiter has no right to a device that would not do for it, and so does not hold up a job that asks for less.
+func (p *place) behind(
+	ids []device.ID, wouldDo func(pick.Needs, device.ID) bool,
+) (promised map[device.ID]*record, waiter string) {
+	promised = map[device.ID]*record{}
+	for r := range p.earlier {
+		for _, id := range ids {
+			if promised[id] == nil && r.overlaps(id) && wouldDo(r.Needs, id) {
+				promised[id], waiter = r, r.name
 			}
-			return isTheirs
-		})
+		}
+		if len(promised) == len(ids) {
+			break
+		}
 	}
 	return promised, waiter
 }
@@ -121,12 +138,16 @@ func (p *place) departure(waiter string) <-chan struct{} {
 func (c Claims) Waiters() (waiters []device.Waiter) {
 	for _, name := range c.dir.names(waiterSuffix) {
 		if r := c.dir.read(name); r != nil {
-			job := device.Process{
-				PID: r.PID, User: ownerOf(r.file), Command: r.Command, Script: r.Script,
-				Seconds: new(int(time.Since(r.Since).Seconds())), Role: device.RoleWaiting,
-			}
-			waiters = append(waiters, device.Waiter{Process: job, Wanted: r.Wanted})
+			waiters = append(waiters, r.waiter())
 		}
 	}
 	return waiters
+}
+
+func (r *record) waiter() device.Waiter {
+	job := device.Process{
+		PID: r.PID, User: ownerOf(r.file), Command: r.Command, Script: r.Script,
+		Seconds: new(int(time.Since(r.Since).Seconds())), Role: device.RoleWaiting,
+	}
+	return device.Waiter{Process: job, Wanted: r.Wanted}
 }

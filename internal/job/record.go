@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -15,6 +16,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"devctl/internal/device"
+	"devctl/internal/pick"
 )
 
 // The endings of the files in the folder.
@@ -22,9 +24,6 @@ const (
 	claimSuffix  = ".claim"
 	waiterSuffix = ".wait"
 )
-
-// youngFor is how long a claim also covers what its command has left in the background: time enough to open the GPU.
-const youngFor = time.Minute
 
 // record is the file of a claim, or of a place in line. It is written once, by the process that it is about.
 // That process locks it, and the kernel drops the lock when the last process that has the file open ends.
@@ -35,12 +34,16 @@ type record struct {
 	PID int
 	// Start tells the process from a later one with the same PID, and Namespace says where that PID counts.
 	Start, Namespace string
-	Command, Script  string
+	// Clock says which clock Start was read on, since a time namespace shifts it.
+	Clock           string `json:",omitzero"`
+	Command, Script string
+	// Pane is the tmux pane that the job was started in, if any.
+	Pane string `json:",omitzero"`
 
 	// The rest is a waiter's.
-	Wanted string `json:",omitzero"`
-	Needs  needs  `json:",omitzero"`
-	Within string `json:",omitzero"` // the claim among whose GPUs it waits
+	Wanted string     `json:",omitzero"`
+	Needs  pick.Needs `json:",omitzero"`
+	Within string     `json:",omitzero"` // the claim among whose GPUs it waits
 
 	name string
 	file os.FileInfo
@@ -56,26 +59,31 @@ func (dir folder) path(name string) string { return filepath.Join(string(dir), n
 // ticket starts the name of a record, so that names sort in order of arrival.
 func ticket(arrival time.Time) string { return fmt.Sprintf("%016x", arrival.UnixNano()) }
 
-// add writes a record, and returns its open file, which holds the lock.
+// add writes a record, and returns its open file, which holds the lock. That is read-only, since a job inherits it.
 func (dir folder) add(r record, suffix string) (*os.File, error) {
 	if err := dir.create(); err != nil {
 		return nil, err
 	}
 	name := fmt.Sprintf("%s-%016x%s", ticket(r.Since), rand.Uint64(), suffix)
-	f, err := os.OpenFile(dir.path(name), os.O_RDWR|os.O_CREATE|os.O_EXCL, 0o644)
+	writer, err := os.OpenFile(dir.path(name), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if err != nil {
 		return nil, err
 	}
-	_ = f.Chmod(0o644) // whatever the umask
-	// Readers pass over an empty file, so none finds the record without its lock.
-	if err = lock(f); err == nil {
-		err = json.MarshalWrite(f, r, jsontext.AllowInvalidUTF8(true))
+	_ = writer.Chmod(0o644) // whatever the umask
+	// Readers skip an empty file, so none finds the record without its lock.
+	holder, err := dir.open(name)
+	if err == nil {
+		err = lock(holder)
 	}
-	if err != nil {
-		remove(f)
+	if err == nil {
+		err = json.MarshalWrite(writer, r, jsontext.AllowInvalidUTF8(true))
+	}
+	if err = cmp.Or(err, writer.Close()); err != nil {
+		_ = holder.Close()
+		_ = os.Remove(writer.Name())
 		return nil, err
 	}
-	return f, nil
+	return holder, nil
 }
 
 // remove ends a record of this process's own. The file may be nil.
@@ -108,32 +116,51 @@ func (dir folder) read(name string) *record {
 	if err != nil {
 		return nil
 	}
-	r := &record{name: name}
+	r := &record{}
+	isWhole := json.UnmarshalRead(io.LimitReader(f, longest), r) == nil && r.PID > 0
+	r.name = name
 	r.file, err = f.Stat()
-	isWhole := err == nil && json.UnmarshalRead(io.LimitReader(f, longest), r) == nil
 	isLocked := isWhole && isLocked(f)
 	_ = f.Close()
-	if !isWhole {
+	if !isWhole || err != nil {
 		return nil
 	}
-
-	start, isSeen := "", false
-	if r.Namespace == ownNamespace() {
-		start, isSeen = startOf(r.PID)
-	}
-	r.hasEnded = isSeen && (start == "" || start != r.Start)
-	if r.hasEnded || r.Namespace != ownNamespace() { // here, that number may be another process's
+	state := r.processState()
+	r.hasEnded = state == ended
+	if state == ended || r.Namespace != ownNamespace() { // here, that number may be another process's
 		r.PID = 0
 	}
 	switch {
-	case isSeen && !r.hasEnded: // it needs no lock, since many programs close what they inherit
+	case state == running: // it needs no lock, since many programs close what they inherit
 		return r
-	case isLocked && (!isSeen || r.age() < youngFor):
+	case isLocked && (state == unseen || r.age() < device.GracePeriod):
 		return r
-	case isSeen || r.age() > 24*time.Hour: // until then, it may count for those who can see its process
+	case state == ended || r.age() > 24*time.Hour: // until then, it may count for those who can see its process
 		_ = os.Remove(f.Name())
 	}
 	return nil
+}
+
+// processState is what can be told from here of the process that a record is about.
+type processState int
+
+const (
+	unseen processState = iota // it is in another container, or on Windows
+	running
+	ended
+)
+
+func (r *record) processState() processState {
+	if r.Namespace != ownNamespace() {
+		return unseen
+	}
+	state, start := lookUp(r.PID)
+	// Where the starts cannot be compared, a process that has the PID is taken for the job.
+	canCompare := start != "" && r.Start != "" && (r.Clock == "" || r.Clock == ownClock())
+	if state == running && canCompare && start != r.Start {
+		return ended
+	}
+	return state
 }
 
 // age is the time since the file was written, or last touched.

@@ -4,6 +4,7 @@ package job
 
 import (
 	"errors"
+	"os"
 	"os/exec"
 	"syscall"
 
@@ -19,7 +20,7 @@ var ignoreInheritedSignals = func() {}
 // run replaces devctl with the program, which so gets each signal once and gives the exit status itself.
 func (claim *Claim) run(program *exec.Cmd) (status int, err error) {
 	if claim.file != nil {
-		_, _ = unix.FcntlInt(claim.file.Fd(), unix.F_SETFD, 0) // the job inherits the lock
+		passOn(claim.file)
 	}
 	child.AwaitStopped()
 	ignoreInheritedSignals()
@@ -28,4 +29,14 @@ func (claim *Claim) run(program *exec.Cmd) (status int, err error) {
 		err = syscall.Exec("/bin/sh", append([]string{"sh", program.Path}, program.Args[1:]...), program.Environ())
 	}
 	return 0, err
+}
+
+// passOn lets the job inherit the lock, under a number that a script's own redirections will not take.
+// Every shell leaves 0 to 9 to them, and flock's manual suggests 200.
+func passOn(lock *os.File) {
+	for _, lowest := range [...]int{500, 10} { // the limit on open files may be lower than the first
+		if _, err := unix.FcntlInt(lock.Fd(), unix.F_DUPFD, lowest); err == nil {
+			return
+		}
+	}
 }

@@ -2,17 +2,18 @@
 package job
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
 	"devctl/internal/device"
-	"devctl/internal/hint"
 	"devctl/internal/pick"
 	"devctl/internal/probe/procs"
 	"devctl/internal/stack"
@@ -34,6 +35,8 @@ type Search struct {
 	Rest func()
 	// Say tells the user that a wait has begun.
 	Say func(message string)
+	// AwaitOutput returns once a message can be written, which Ctrl-S in a terminal prevents, or at the deadline.
+	AwaitOutput func(deadline time.Time)
 }
 
 // Choice is the outcome of a search. A search that fails still has its last ranking.
@@ -41,6 +44,8 @@ type Choice struct {
 	Inventory *device.Inventory
 	pick.Result
 	Claim *Claim // set for a command
+	// Position is the place in the queue that a refused job has, or would get. It counts from 1.
+	Position int
 }
 
 const (
@@ -58,11 +63,15 @@ type searcher struct {
 	sight
 	place     place
 	isWaiting bool
+	// firstPickAt is when the first choice was made, and pickedAt when the last one began.
+	firstPickAt, pickedAt time.Time
 	// unclaimed has the devices that had no claim when the claims were last read, and so bring no news by having none.
 	unclaimed []device.ID
-	// disproved has the devices that failed their proof, and disprovedAt the time of the last failure.
-	disproved   map[device.ID]pick.Bar
-	disprovedAt time.Time
+	// disproved has the devices that failed their proof. They are tried again at retryAt.
+	disproved map[device.ID]pick.Bar
+	retryAt   time.Time
+	// failingSince is when the present run of failed proofs began.
+	failingSince time.Time
 }
 
 // Find returns the choice, once there is one or the time is up.
@@ -78,27 +87,23 @@ func (search Search) Find() (Choice, error) {
 		if !isRefused {
 			return choice, err
 		}
-		deadline := s.place.Since.Add(s.Wait)
-		if refusal.MayBeBrief && s.Claims.dir != "" {
-			deadline = s.place.Since.Add(max(s.Wait, loadLag))
-		}
+		s.firstPickAt = cmp.Or(s.firstPickAt, time.Now())
+		deadline := s.deadline(refusal)
 		mayPass := refusal.Temporary || s.isWaiting || hasPassingFailure(s.facts)
-		switch isLate := time.Now().After(deadline); {
-		case !mayPass, isLate && s.Wait == 0:
+		if isLate := s.pickedAt.After(deadline); !mayPass || isLate {
+			choice.Position = s.place.position(refusal.Awaited)
+			if mayPass && s.Wait > 0 {
+				err = fmt.Errorf("gave up after %s: %w", brief(s.Wait), err)
+			}
 			return choice, err
-		case isLate:
-			return choice, hint.Errorf("try later, or with a longer --wait", "gave up after %s: %w", brief(s.Wait), err)
 		}
-		if err := s.place.standFor(refusal.Awaited); err != nil {
+		if err := s.place.standFor(refusal.Awaited, s.linger()); err != nil {
 			return choice, s.Claims.unusable(err)
 		}
 		if s.Wait > 0 && !s.isWaiting {
-			why := refusal.Error()
-			if refusal.Temporary {
-				why = refusal.Taken[0]
-			}
-			s.Say(fmt.Sprintf("waiting up to %s for %s: %s", brief(s.Wait), s.Request.Wanted(), why))
+			s.announceWait(refusal, deadline)
 		}
+		s.Request.StaysWith = choice.Vendor
 		s.isWaiting = true
 		if len(s.Request.Kinds) == 0 { // where only a library shows the GPUs, they vanish while its driver is away
 			s.Request.GPU = true
@@ -109,26 +114,74 @@ func (search Search) Find() (Choice, error) {
 	}
 }
 
+// deadline is the end of the wait. Even a job that does not wait gives lagging load the time to fall.
+func (s *searcher) deadline(refusal *pick.Refusal) time.Time {
+	deadline := s.place.Since.Add(s.Wait)
+	if grace := s.firstPickAt.Add(loadLag); refusal.MayBeBrief && s.Claims.dir != "" && grace.After(deadline) {
+		return grace
+	}
+	return deadline
+}
+
+// linger is how long the job keeps its place for a GPU that it cannot take now.
+func (s *searcher) linger() time.Duration {
+	if len(s.disproved) > 0 || slices.ContainsFunc(s.facts.Probes, device.Probe.HasFailed) {
+		return outageTime
+	}
+	return lingerTime
+}
+
+func (s *searcher) announceWait(refusal *pick.Refusal, deadline time.Time) {
+	message := fmt.Sprintf("%v; waiting up to %s, %s in the queue", refusal, brief(s.Wait),
+		Ordinal(s.place.position(refusal.Awaited)))
+	if len(refusal.Taken) > 0 {
+		message += "; " + refusal.Taken[0]
+	}
+	s.awaitOutput(deadline)
+	s.Say(message)
+}
+
+// awaitOutput lets others pass while this process could not even say that its job starts.
+func (s *searcher) awaitOutput(deadline time.Time) {
+	s.place.isStalled.Store(true)
+	s.AwaitOutput(deadline)
+	s.place.isStalled.Store(false)
+}
+
+// Ordinal writes 1 as 1st, and 12 as 12th.
+func Ordinal(n int) string {
+	suffix := map[int]string{1: "st", 2: "nd", 3: "rd"}[n%10]
+	if suffix == "" || n%100/10 == 1 {
+		suffix = "th"
+	}
+	return strconv.Itoa(n) + suffix
+}
+
 // brief writes 8h in place of 8h0m0s.
 func brief(d time.Duration) string {
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(d.String())
 }
 
 func newSearcher(search Search) *searcher {
-	around := search.Claims.around()
+	around := &record{}
+	outer := search.Claims.around()
+	search.Claims.outer = nil
+	for _, claim := range outer {
+		search.Claims.outer = append(search.Claims.outer, claim.name)
+		around = claim // the innermost stays
+	}
 	search.Request.Among = around.Devices
 	self := record{
-		Since: time.Now(), PID: os.Getpid(), Namespace: ownNamespace(), Command: "devctl",
-		Wanted: search.Request.Wanted(), Within: around.name,
-		Needs: needs{search.Request.MinFree, search.Request.Shares, search.Request.Idle},
+		Since: time.Now(), PID: os.Getpid(), Namespace: ownNamespace(), Clock: ownClock(), Command: "devctl",
+		Pane: search.Claims.pane, Wanted: search.Request.Wanted(), Within: around.name, Needs: search.Request.Needs(),
 	}
-	self.Start, _ = startOf(self.PID)
+	_, self.Start = lookUp(self.PID)
 	if command := search.Command; len(command) > 0 { // no other argument, since those may hold secrets
 		self.Command, self.Script = filepath.Base(command[0]), procs.Script(command)
 	}
 	return &searcher{
 		Search: search, sight: sight{measured: map[device.ID]bool{}}, disproved: map[device.ID]pick.Bar{},
-		place: place{record: self, dir: search.Claims.dir, lastWanted: map[device.ID]time.Time{}},
+		place: place{record: self, dir: search.Claims.dir},
 	}
 }
 
@@ -136,14 +189,17 @@ func newSearcher(search Search) *searcher {
 func (s *searcher) attempt() (choice Choice, err error) {
 	for range mostLosses {
 		choice, err = s.pick()
+		if err == nil && s.needsSecondSample(choice) {
+			if err := s.takeSecondSample(); err != nil {
+				return choice, err
+			}
+			continue
+		}
 		if err == nil {
 			err = s.secure(&choice)
 		}
 		if disproof, ok := errors.AsType[*stack.Disproof](err); ok {
-			for _, id := range disproof.Devices {
-				s.disproved[id] = pick.Bar{Reason: disproof.Text, Fix: disproof.Fix}
-			}
-			s.disprovedAt = time.Now()
+			s.setAside(disproof)
 		} else if errors.Is(err, errTaken) {
 			time.Sleep(rand.N(2 * time.Millisecond)) // or two rivals could step back for ever
 		} else {
@@ -153,8 +209,24 @@ func (s *searcher) attempt() (choice Choice, err error) {
 	return choice, err
 }
 
+// setAside keeps the search from devices that failed their proof. While the failure may be a brief one, and the job
+// keeps its place in the queue, they are tried again soon.
+func (s *searcher) setAside(disproof *stack.Disproof) {
+	for _, id := range disproof.Devices {
+		s.disproved[id] = pick.Bar{Reason: disproof.Text, Fix: disproof.Fix}
+	}
+	if time.Since(s.retryAt) > 2*repairInterval {
+		s.failingSince = s.pickedAt
+	}
+	s.retryAt = time.Now().Add(repairInterval)
+	if time.Since(s.failingSince) < outageTime {
+		s.retryAt = time.Now().Add(useInterval)
+	}
+}
+
 // pick chooses by the last look, and by the claims and the line as they are now.
 func (s *searcher) pick() (Choice, error) {
+	s.pickedAt = time.Now()
 	view, request := s.facts.Clone(), s.Request
 	if s.Claims.dir != "" {
 		markClaimed(view, s.Claims.inForce(s.Claims.outer...))
@@ -186,7 +258,7 @@ func (s *searcher) secure(choice *Choice) (err error) {
 	}
 	if err != nil {
 		if wasInLine {
-			_ = s.place.standFor(claimed.Devices)
+			_ = s.place.standFor(claimed.Devices, outageTime)
 		}
 		claim.Release()
 		return err

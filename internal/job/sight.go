@@ -1,6 +1,7 @@
 package job
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -18,6 +19,10 @@ type sight struct {
 	wokeAt   time.Time // when the last look began that could wake a GPU
 	// measured has the devices whose use a look has shown.
 	measured map[device.ID]bool
+	// loadedSince has the devices on which only load has been in an earlier waiter's way, and since when.
+	loadedSince map[device.ID]time.Time
+	// hasSampledTwice is set once the search has waited for a load that is a rate.
+	hasSampledTwice bool
 	// patience is stragglerTime, or 0 for the whole timeout.
 	patience time.Duration
 }
@@ -74,17 +79,52 @@ func hasPassingFailure(inv *device.Inventory) bool {
 // bars returns what keeps the search from devices, beyond what the inventory shows.
 func (s *searcher) bars(view *device.Inventory) map[device.ID]pick.Bar {
 	bars := map[device.ID]pick.Bar{}
-	wouldDo := func(theirs needs, id device.ID) bool { return theirs.areMetBy(view.Charged(view.ByID(id))) }
-	promised, _ := s.place.behind(device.IDs(view.Select(device.TakesJobs)), wouldDo)
+	promised := s.promised(view)
 	for d := range view.All() {
 		switch bar, isDisproved := s.disproved[d.ID]; {
 		case isDisproved:
 			bars[d.ID] = bar
 		case s.isBlindTo(d):
 			bars[d.ID] = pick.Bar{Reason: "its driver no longer says whether it is free", Passing: true}
-		case slices.Contains(promised, d.ID):
-			bars[d.ID] = pick.Bar{Reason: "kept for a job that has waited longer", Passing: true}
+		case promised[d.ID] != nil:
+			w := promised[d.ID].waiter()
+			reason := "kept for a job that has waited longer (" + w.Who() + "), which needs " + w.Wanted
+			bars[d.ID] = pick.Bar{Reason: reason, Passing: true}
 		}
 	}
 	return bars
+}
+
+// promised returns the earlier waiter who is to have each device. One that only load keeps from a device has it for as
+// long as load may lag, or a job that shares could take each GPU in the second after its last job has left it.
+func (s *searcher) promised(view *device.Inventory) map[device.ID]*record {
+	loadedSince := map[device.ID]time.Time{}
+	wouldDo := func(theirs pick.Needs, id device.ID) bool {
+		areMet, butForLoad := theirs.AreMetBy(view, view.ByID(id))
+		if butForLoad && !theirs.Idle {
+			loadedSince[id] = cmp.Or(s.loadedSince[id], time.Now())
+			return time.Since(loadedSince[id]) < loadLag
+		}
+		return areMet
+	}
+	isUnclaimed := func(d *device.Device) bool { return device.TakesJobs(d) && d.Claim == nil }
+	promised, _ := s.place.behind(device.IDs(view.Select(isUnclaimed)), wouldDo)
+	s.loadedSince = loadedSince
+	return promised
+}
+
+// needsSecondSample reports whether a choice could change with a load that takes two readings.
+func (s *searcher) needsSecondSample(choice Choice) bool {
+	return !s.hasSampledTwice && slices.ContainsFunc(choice.Chosen, func(d *device.Device) bool {
+		isRival := func(other *device.Device) bool { return other != d && other.Kind == d.Kind }
+		mustBeFree := s.Request.Idle || s.Request.Exclusive && !s.Request.Shares
+		staysUnused := s.Request.Confine && s.Request.LeavesJobOnCPU(choice.Inventory, d)
+		return d.LoadPending && !staysUnused && (mustBeFree || choice.Inventory.Has(isRival))
+	})
+}
+
+func (s *searcher) takeSecondSample() error {
+	s.hasSampledTwice = true
+	time.Sleep(device.RateInterval)
+	return s.look(s.Request.Wake())
 }

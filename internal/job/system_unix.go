@@ -45,3 +45,5 @@ func awaitUnlocked(f *os.File) { _ = flock(f, syscall.LOCK_SH) }
 func ownerOf(file os.FileInfo) string {
 	return procs.UserName(strconv.Itoa(int(file.Sys().(*syscall.Stat_t).Uid)))
 }
+
+func isOwn(file os.FileInfo) bool { return int(file.Sys().(*syscall.Stat_t).Uid) == os.Geteuid() }

@@ -24,8 +24,10 @@ func isLocked(f *os.File) bool { return lockAs(f, windows.LOCKFILE_FAIL_IMMEDIAT
 func awaitUnlocked(f *os.File) { _ = lockAs(f, 0) }
 
 func ownerOf(os.FileInfo) string { return "" }
+func isOwn(os.FileInfo) bool     { return false }
 
 // On Windows devctl stays beside the job and holds the lock, so no process needs to be seen.
 
-func ownNamespace() string       { return "" }
-func startOf(int) (string, bool) { return "", false }
+func ownNamespace() string              { return "" }
+func ownClock() string                  { return "" }
+func lookUp(int) (processState, string) { return unseen, "" }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"devctl/internal/device"
+	"devctl/internal/pick"
 )
 
 // How often the first in line for a GPU reads the claims, and how often it asks the driver.
@@ -21,7 +22,8 @@ const (
 func (s *searcher) awaitChange(deadline time.Time) error {
 	s.Rest()
 	hasNewChance := s.sleep(deadline)
-	if time.Since(s.disprovedAt) > repairInterval {
+	s.awaitOutput(deadline)
+	if now := time.Now(); now.After(s.retryAt) && now.Before(deadline) {
 		clear(s.disproved)
 	}
 	mustWake := s.facts.Has(s.isBlindTo) && time.Since(s.wokeAt) > wakeInterval
@@ -34,13 +36,11 @@ func (s *searcher) awaitChange(deadline time.Time) error {
 // sleep reports whether it ended because a claim or an earlier waiter has let go of a device.
 func (s *searcher) sleep(deadline time.Time) (hasNewChance bool) {
 	// A job that asks for less looks for itself, since a GPU may do for it and not for those before it.
-	asksNoMore := func(theirs needs, _ device.ID) bool { return theirs.areWithin(s.place.Needs) }
+	asksNoMore := func(theirs pick.Needs, _ device.ID) bool { return theirs.AreWithin(s.place.Needs) }
 	began := time.Now()
 	for time.Now().Before(deadline) {
 		promised, waiter := s.place.behind(s.place.Devices, asksNoMore)
-		own := slices.DeleteFunc(slices.Clone(s.place.Devices), func(id device.ID) bool {
-			return slices.Contains(promised, id)
-		})
+		own := slices.DeleteFunc(slices.Clone(s.place.Devices), func(id device.ID) bool { return promised[id] != nil })
 		if waiter != "" && len(own) == 0 {
 			select {
 			case <-s.place.departure(waiter):

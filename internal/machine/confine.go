@@ -33,6 +33,7 @@ func (m *Machine) Confine(inv *device.Inventory, chosen []*device.Device, launch
 			continue
 		}
 		job.Adopt(view)
+		job.Findings = view.Findings
 		for _, selection := range job.Selections() {
 			if job.Try(selection, m.under(launch, slices.Concat(job.Settings, selection), device.Vulkan)) {
 				break
@@ -62,7 +63,9 @@ func (m *Machine) under(launch stack.Launch, settings []stack.Setting, libraries
 	defer inner.Close()
 	inner.Need, inner.StragglerTime = device.NeedProof.Complete(), 0
 	inner.ask(libraries)
-	view := health.Explain(stack.Number(inner.judge()))
+	judged := inner.judge()
+	judged.Frameworks = m.inventory.Frameworks
+	view := health.Explain(stack.Number(judged))
 	view.Probes = slices.DeleteFunc(view.Probes, func(p device.Probe) bool { return !slices.Contains(libraries, p.Name) })
 	return view
 }

@@ -20,6 +20,8 @@ type Machine struct {
 	Wake          device.Wake
 	// Command is the job, whose interpreter tells which torch counts. It may be empty.
 	Command []string
+	// SetsMasks is set if devices will be given to a job through masks, so that their present order does not matter.
+	SetsMasks bool
 	// Python is an interpreter in which to import torch, or "".
 	Python string
 	// Version is devctl's own, for the inventory.
@@ -125,7 +127,8 @@ func (m *Machine) unasked(judged *device.Inventory) (libraries []device.Runtime)
 	}
 	situation := stack.Situation{
 		Inventory: judged, Need: m.Need, Named: namedByFiles(m.files.Devices), DriverNodes: m.files.NVIDIANodes,
-		StandIns: merge.CountStandIns(m.files.Devices), Display: m.isSet("DISPLAY") || m.isSet("WAYLAND_DISPLAY"),
+		SetsMasks: m.SetsMasks,
+		StandIns:  merge.CountStandIns(m.files.Devices), Display: m.isSet("DISPLAY") || m.isSet("WAYLAND_DISPLAY"),
 	}
 	for _, r := range m.Probes.plan(situation, max(m.Wake, m.Probes.wake)) {
 		if _, asked := m.reports[r]; !asked {
@@ -142,6 +145,20 @@ func (m *Machine) isSet(variable string) bool {
 
 // Forget makes the next Load look again.
 func (m *Machine) Forget() { m.inventory, m.reports = nil, nil }
+
+// Rest ends the workers until the next Load, unless starting again would be worse than keeping a GPU open.
+// Without persistence mode, each start of NVIDIA's driver takes seconds and restarts the idle cards.
+func (m *Machine) Rest() {
+	isSlowToStart := func(d *device.Device) bool { return d.Persistent != nil && !*d.Persistent }
+	mustBeClosed := func(d *device.Device) bool { // so that it can sleep, or be reset
+		return d.Vendor == device.NVIDIA && (d.Sleeps || d.State == device.Asleep || d.Health.Faulty() || d.Health.Recovery != "")
+	}
+	if m.inventory != nil && m.inventory.Has(isSlowToStart) && !m.inventory.Has(mustBeClosed) {
+		m.workers.CloseExcept(device.NVIDIA)
+	} else {
+		m.Close()
+	}
+}
 
 // Close ends the workers.
 func (m *Machine) Close() { m.workers.Close() }

@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"cmp"
+
 	"devctl/internal/device"
 	"devctl/internal/probe/procs"
 )
@@ -11,5 +13,7 @@ func (m *Machine) addProcesses(inv *device.Inventory) {
 		return
 	}
 	devices := inv.Select(device.TakesJobs)
-	procs.Complete(m.Root, devices, m.Need.Any(device.NeedProcesses))
+	procs.Complete(procs.Options{
+		Root: m.Root, Everything: m.Need.Any(device.NeedProcesses), Timeout: min(m.Timeout, cmp.Or(m.StragglerTime, m.Timeout)),
+	}, devices)
 }

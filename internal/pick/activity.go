@@ -29,14 +29,17 @@ func (c *contest) useOf(d *device.Device) use {
 		return busy
 	case d.HasLoad(), d.UnseenUse() > 0:
 		return active
-	case d.IsUseKnown():
+	case d.IsUseKnown() && !d.MayHideJob():
 		return idle
 	}
 	return maybeIdle
 }
 
+// isFree is also true of a device whose use is not known.
+func (c *contest) isFree(d *device.Device) bool { return c.useOf(d) < busy }
+
 func isInExclusiveUse(d *device.Device) bool {
-	return d.Health.ComputeMode == device.ModeExclusive && d.Usage.HasJobs() && !d.Usage.IsServed()
+	return d.Health.ComputeMode == device.ModeExclusive && d.HasJobs() && !d.Usage.IsServed()
 }
 
 // describeUse says what is on a device that is not idle.
@@ -45,7 +48,7 @@ func (c *contest) describeUse(d *device.Device) string {
 	switch d = c.inv.Charged(d); {
 	case d.Claim != nil:
 		return d.Claim.String()
-	case d.Usage.HasJobs():
+	case d.HasJobs():
 		signs = append(signs, describeJobs(d))
 	case d.UnseenUse() > 0:
 		signs = append(signs, "processes that cannot be seen from here hold "+device.FormatBytes(d.UnseenUse()))
@@ -68,7 +71,7 @@ func (c *contest) describeUse(d *device.Device) string {
 
 // describeJobs says who computes on a device, or gives "".
 func describeJobs(d *device.Device) string {
-	jobs := slices.DeleteFunc(slices.Clone(d.Usage.Processes), func(p device.Process) bool { return !p.Computes() })
+	jobs := slices.DeleteFunc(slices.Clone(d.Usage.Processes), func(p device.Process) bool { return !d.IsJob(p) })
 	switch {
 	case len(jobs) == 0:
 		return ""

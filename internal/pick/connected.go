@@ -10,7 +10,7 @@ import (
 )
 
 // bestConnected chooses among the devices of one team, which come best first. Links only decide between
-// devices that are equally idle and sound, and never bring in one that is in use.
+// devices that are equally free and healthy, and never bring in one that is in use.
 func (c *contest) bestConnected(members []*device.Device) []*device.Device {
 	if c.count == 1 || !usesLinks(members[0]) {
 		return members[:c.count]
@@ -19,7 +19,7 @@ func (c *contest) bestConnected(members []*device.Device) []*device.Device {
 	var chosen, takenCards, rivals []*device.Device
 	var candidates []topo.Candidate
 	for i, d := range members {
-		isAsFreeAsLast := c.useOf(d) == c.useOf(last) && c.hasError(d) == c.hasError(last)
+		isAsFreeAsLast := c.rankOfUse(d) == c.rankOfUse(last) && c.hasError(d) == c.hasError(last)
 		winsWithoutLinks := i < c.count
 		switch {
 		case !isAsFreeAsLast && winsWithoutLinks:
@@ -27,7 +27,7 @@ func (c *contest) bestConnected(members []*device.Device) []*device.Device {
 		case !isAsFreeAsLast:
 		case winsWithoutLinks || c.useOf(d) != busy:
 			rivals = append(rivals, d)
-			candidates = append(candidates, topo.Candidate{Card: c.inv.CardOf(d), Merit: int(c.wholeGiB(d))})
+			candidates = append(candidates, topo.Candidate{Card: c.inv.CardOf(d), Merit: int(c.usableGiB(d))})
 		}
 	}
 	for _, position := range topo.Choose(candidates, takenCards, c.count-len(chosen)) {

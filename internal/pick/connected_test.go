@@ -26,7 +26,8 @@ func TestLinksComeAfterBeingFree(t *testing.T) {
 		want  string
 	}{
 		"a link before memory":  {cards{apart, near, lit.AMD(3, idle, joined, lit.Free(70))}, "2 3"},
-		"idle before a link":    {cards{apart, near, lit.AMD(3, working, joined)}, "1 2"},
+		"a link before idle":    {cards{apart, near, lit.AMD(3, working, joined)}, "2 3"},
+		"free before a link":    {cards{apart, near, lit.AMD(3, load(90), lit.Free(70), joined)}, "1 2"},
 		"unclaimed before it":   {cards{apart, near, lit.AMD(3, idle, joined, isClaimed)}, "1 2"},
 		"no link to a full one": {cards{lit.AMD(1), lit.AMD(2, joined), lit.AMD(3, joined, lit.Free(2))}, "1 2"},
 		"near the only idle":    {cards{lit.AMD(1, working), near, lit.AMD(3, working, joined)}, "2 3"},
@@ -99,7 +100,7 @@ func worthOfSets(c *contest, members []*device.Device) func(set uint) []int {
 		}
 	}
 	return func(set uint) []int {
-		var unclaimed, idle, near, memory int
+		var unclaimed, near, memory int
 		for i, d := range members {
 			if set>>i&1 == 0 {
 				continue
@@ -107,15 +108,12 @@ func worthOfSets(c *contest, members []*device.Device) func(set uint) []int {
 			if d.Claim == nil {
 				unclaimed++
 			}
-			if d.Claim == nil && *d.Usage.Percent == 0 {
-				idle++
-			}
-			memory += int(*d.Memory.Free >> 30)
+			memory += int(c.usableGiB(d))
 			for j := range i {
 				near += int(set>>j&1) * closeness[i][j]
 			}
 		}
-		return []int{unclaimed, idle, near, memory}
+		return []int{unclaimed, near, memory}
 	}
 }
 
@@ -188,7 +186,7 @@ func TestReasonsNameTheLinks(t *testing.T) {
 		got = append(got, e.Reason)
 	}
 	const won = "chosen, with 80 GiB free; in the best-connected set (XGMI)"
-	want := []string{won, won, "less well connected to the chosen (SYS)", "no better than the choice"}
+	want := []string{won, won, "less well connected to the chosen (SYS)", laterInOrder}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}

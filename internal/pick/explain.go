@@ -15,6 +15,8 @@ func (c *contest) giveReasons(ranking []Entry, chosen []*device.Device) {
 	}
 	for i := range ranking {
 		switch e := &ranking[i]; {
+		case e.obstacle == otherVendor && e.Kind.Rank() > chosen[0].Kind.Rank(): // which is the plainer reason
+			e.Reason = criteria[0].explain(c, e.Device, chosen[0])
 		case e.obstacle != none:
 		case !slices.Contains(chosen, e.Device):
 			e.Reason = c.whyBehind(e.Device, chosen)
@@ -36,25 +38,33 @@ func withFree(d *device.Device) string {
 // whyBehind compares a device with the last of the chosen.
 func (c *contest) whyBehind(d *device.Device, chosen []*device.Device) string {
 	others, last := chosen[:len(chosen)-1], chosen[len(chosen)-1]
-	ranksHigher := c.compare(d, last) < 0
+	order, criterion := c.decide(d, last)
+	ranksHigher := order < 0
 	ofAnotherTeam := c.count > 1 && d.Kind == last.Kind && c.teamOf(d) != c.teamOf(last)
+	isAsFree := d.Kind == last.Kind && c.rankOfUse(d) <= c.rankOfUse(last)
 	switch {
 	case ofAnotherTeam, ranksHigher && d.Kind != last.Kind:
 		return "not of the same vendor and kind as the chosen"
-	case d.Kind != last.Kind:
-		return string(d.Kind) + " ranks below " + string(last.Kind)
-	case c.useOf(d) > c.useOf(last):
-		return c.describeUse(d)
-	case c.closenessTo(d, others) < c.closenessTo(last, others), ranksHigher:
+	case ranksHigher, isAsFree && c.closenessTo(d, others) < c.closenessTo(last, others):
 		return "less well connected to the chosen (" + c.linksBetween([]*device.Device{d}, others) + ")"
-	case c.hasError(d) && !c.hasError(last):
-		return c.worst[d.ID].Text
-	case c.wholeGiB(d) < c.wholeGiB(last) && d.Memory.Total == nil:
-		return "its memory is not known"
-	case c.wholeGiB(d) < c.wholeGiB(last):
-		return "less memory than the choice" + withFree(d)
+	case criterion == nil:
+		return laterInOrder
 	}
-	return "no better than the choice"
+	return criterion.explain(c, d, last)
+}
+
+// explainFailure gives a reason to the devices that had no obstacle, when the request fails all the same.
+func (c *contest) explainFailure(ranking []Entry, err error) {
+	for i := range ranking {
+		e := &ranking[i]
+		switch {
+		case e.obstacle != none:
+		case c.checkName(e.Device) != nil:
+			e.Reason = c.checkName(e.Device).Error()
+		default:
+			e.Reason = "it would do, but " + err.Error()
+		}
+	}
 }
 
 // notes tells of broken GPUs, and of why the choice is less than the machine seems to offer.
@@ -68,6 +78,8 @@ func (c *contest) notes(r Result) (notes []string) {
 			passedOver = append(passedOver, e)
 		case e.Chosen && c.useOf(e.Device) == held:
 			notes = append(notes, e.Label()+" is "+c.describeUse(e.Device))
+		case e.Chosen && c.Confine && !c.Shares && e.UnseenUse() > 0 && !c.inv.WSL: // where that is Windows' desktop
+			notes = append(notes, e.Label()+" may be in use: "+c.describeUse(e.Device))
 		}
 	}
 	if library := c.failedManager(r.Chosen[0]); library != "" {
@@ -80,5 +92,5 @@ func (c *contest) notes(r Result) (notes []string) {
 	if len(passedOver) > 1 {
 		which += fmt.Sprintf(" and %d more", len(passedOver)-1)
 	}
-	return append(notes, "passed over "+which+": "+passedOver[0].Reason+`; see "devctl check"`)
+	return append(notes, "skipped "+which+": "+passedOver[0].Reason+`; see "devctl check"`)
 }

@@ -26,6 +26,7 @@ const (
 	maybeMasked          // a mask may or may not hide it
 	unsuited             // to the notation or the installed framework
 	unavailable          // broken or hidden
+	otherVendor          // than the one that the job stays with
 	unwanted             // by the filters
 )
 
@@ -54,18 +55,28 @@ func (c *contest) obstacleOf(d *device.Device) (obstacle, string) {
 		return unsuited, why
 	}
 
+	omitsMaker := c.isFor(notation.Torch) || c.isFor(notation.TensorFlow) // so the name is the same for NVIDIA and AMD
+	if omitsMaker && !c.Confine && stack.Foreign(c.inv, d.Vendor, c.Vendor) {
+		return foreign, "its " + c.For.Name + " name would mean one of " + stack.Owner(c.inv, c.Vendor).Title() + "'s cards"
+	}
+	inTheWay, why := c.obstacleOfUse(d)
+	if inTheWay == none && isBarred {
+		return promised, bar.Reason
+	}
+	return inTheWay, why
+}
+
+// obstacleOfUse judges a device by its memory and the work on it. The most final obstacle comes first.
+func (c *contest) obstacleOfUse(d *device.Device) (obstacle, string) {
 	free, use := c.inv.LeastFree(d), c.useOf(d)
 	wantsMemory := c.MinFree > 0
-	omitsMaker := c.isFor(notation.Torch) || c.isFor(notation.TensorFlow) // so the name is the same for NVIDIA and AMD
 	isTooBusy := c.Idle && use >= active || c.Exclusive && !c.Shares && use == busy
 	switch total := d.Memory.Total; {
-	case omitsMaker && !c.Confine && stack.Foreign(c.inv, d.Vendor, c.Vendor):
-		return foreign, "its " + c.For.Name + " name would mean one of " + stack.Owner(c.inv, c.Vendor).Title() + "'s cards"
 	case wantsMemory && total != nil && *total < c.MinFree:
-		return tooSmall, "has " + device.FormatBytes(*total) + " in all"
+		return tooSmall, "it has only " + device.FormatBytes(*total) + " in all"
 	case wantsMemory && free == nil:
 		return unknown, "its free memory is not known"
-	case c.Idle && use == maybeIdle:
+	case c.Idle && use == maybeIdle && !d.IsUseKnown():
 		return unknown, "whether it is idle is not known"
 	case c.Exclusive && use == held:
 		return claimed, c.describeUse(d)
@@ -77,8 +88,6 @@ func (c *contest) obstacleOf(d *device.Device) (obstacle, string) {
 		return inUse, c.describeUse(d)
 	case isTooBusy:
 		return loaded, c.describeUse(d)
-	case isBarred:
-		return promised, bar.Reason
 	}
 	return none, ""
 }
@@ -163,17 +172,9 @@ func (c *contest) lacksComputeRuntime(d *device.Device) bool {
 	})
 }
 
-// wantsComputeName reports whether the devices will be reached through their compute runtime.
-func (c *contest) wantsComputeName() bool {
-	if c.For == nil {
-		return c.Confine
-	}
-	return c.isFor(notation.Torch) || c.isFor(notation.DLPack)
-}
-
 // getsNameFromMask reports whether a device's name follows from the masks that the job is given.
 func (c *contest) getsNameFromMask(d *device.Device) bool {
-	return c.Confine && c.wantsComputeName() && stack.Maskable(c.inv, d)
+	return c.TakesNamesFromMasks() && stack.Maskable(c.inv, d)
 }
 
 // mayHaveName reports whether a device lacks a name only because nothing was asked that would give it.

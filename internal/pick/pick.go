@@ -15,7 +15,9 @@ import (
 type Result struct {
 	Chosen  []*device.Device
 	Ranking []Entry
-	Notes   []string // what the user should know of devices that were passed over
+	Notes   []string // what the user should know of devices that were skipped
+	// Vendor is the one whose GPUs the job stays with, or "".
+	Vendor device.Vendor
 }
 
 // Entry is one device's place in the ranking.
@@ -37,8 +39,10 @@ func Best(inv *device.Inventory, r Request) (Result, error) {
 	}
 	c := newContest(inv, r)
 	result := Result{Ranking: c.rank()}
+	result.Vendor = c.jobVendor
 	chosen, err := c.choose(result.Ranking)
 	if err != nil {
+		c.explainFailure(result.Ranking, err)
 		return result, err
 	}
 	result.Chosen = chosen
@@ -55,6 +59,8 @@ type contest struct {
 	count int
 	// framework is the installed one that must be able to use the choice, or "".
 	framework device.Framework
+	// jobVendor is the one whose GPUs the job stays with, or "".
+	jobVendor device.Vendor
 	// worst is each device's worst finding.
 	worst map[device.ID]device.Finding
 	// indexes has an index for each maker, as the owner of cuda:N.
@@ -115,6 +121,7 @@ func (c *contest) rank() (ranking []Entry) {
 			ranking = append(ranking, e)
 		}
 	}
+	c.keepToOneVendor(ranking)
 	slices.SortStableFunc(ranking, func(a, b Entry) int {
 		if a.obstacle == tooSmall && b.obstacle == tooSmall { // the largest comes nearest
 			return cmp.Compare(*b.Memory.Total, *a.Memory.Total)
@@ -150,7 +157,7 @@ func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
 	if chosen[0].Kind == device.CPU && c.Confine && len(c.Kinds) == 0 {
 		if i := slices.IndexFunc(c.inv.Probes, c.mayHideGPU); i >= 0 {
 			why := c.inv.Probes[i].Name.Title() + " fails: " + c.inv.Probes[i].Detail
-			return nil, &Refusal{wanted: c.Wanted(), why: why, next: seeCheck + "; --kind cpu runs the job without a GPU"}
+			return nil, &Refusal{message: c.cannotFind(why), next: seeCheck + "; --kind cpu runs the job without a GPU"}
 		}
 	}
 	for _, d := range chosen {

@@ -2,6 +2,7 @@ package pick
 
 import (
 	"cmp"
+	"fmt"
 	"math"
 	"slices"
 
@@ -9,15 +10,97 @@ import (
 	"devctl/internal/stack"
 )
 
-// compare orders by kind; then the least used and the sound first; then by memory and the runtime's number.
+// criterion is one step of the ranking.
+type criterion struct {
+	// compare is negative if a is the better. It is only asked about devices that tie in every earlier step.
+	compare func(c *contest, a, b *device.Device) int
+	// explain says why a device has lost to another in this step.
+	explain func(c *contest, loser, winner *device.Device) string
+}
+
+// criteria are the ranking: the first in which two devices differ decides between them. The manual has the same list.
+var criteria = []criterion{
+	{
+		func(_ *contest, a, b *device.Device) int { return cmp.Compare(a.Kind.Rank(), b.Kind.Rank()) },
+		func(_ *contest, loser, winner *device.Device) string {
+			return string(loser.Kind) + " ranks below " + string(winner.Kind)
+		},
+	},
+	{
+		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.rankOfUse(a), c.rankOfUse(b)) },
+		func(c *contest, loser, _ *device.Device) string { return c.describeUse(loser) },
+	},
+	{
+		func(c *contest, a, b *device.Device) int { return falseFirst(c.hasError(a), c.hasError(b)) },
+		func(c *contest, loser, _ *device.Device) string { return c.worst[loser.ID].Text },
+	},
+	{
+		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.usableGiB(b), c.usableGiB(a)) },
+		(*contest).describeLessMemory,
+	},
+	{
+		func(_ *contest, a, b *device.Device) int { return cmp.Compare(vendorRank(a), vendorRank(b)) },
+		func(_ *contest, _, winner *device.Device) string {
+			return "as much memory as the choice, but " + winner.Vendor.Title() + " comes first in a tie"
+		},
+	},
+	{
+		func(c *contest, a, b *device.Device) int {
+			if !c.ranksAsFree(a) {
+				return 0
+			}
+			return cmp.Compare(stack.Generation(b), stack.Generation(a))
+		},
+		func(*contest, *device.Device, *device.Device) string {
+			return "as much memory as the choice, but an older architecture"
+		},
+	},
+	{
+		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.useOf(a), c.useOf(b)) },
+		func(c *contest, loser, _ *device.Device) string {
+			return "as good as the choice, but " + c.describeUse(loser)
+		},
+	},
+	{
+		func(_ *contest, a, b *device.Device) int { return cmp.Compare(number(a), number(b)) },
+		func(*contest, *device.Device, *device.Device) string { return laterInOrder },
+	},
+}
+
+const laterInOrder = "as good as the choice, which comes first in the order of the devices"
+
+// decide returns the order of two devices, and the criterion that decides it, or nil if they tie.
+func (c *contest) decide(a, b *device.Device) (order int, by *criterion) {
+	for i := range criteria {
+		if order := criteria[i].compare(c, a, b); order != 0 {
+			return order, &criteria[i]
+		}
+	}
+	return 0, nil
+}
+
 func (c *contest) compare(a, b *device.Device) int {
-	return cmp.Or(
-		cmp.Compare(a.Kind.Rank(), b.Kind.Rank()),
-		cmp.Compare(c.useOf(a), c.useOf(b)),
-		falseFirst(c.hasError(a), c.hasError(b)),
-		cmp.Compare(c.wholeGiB(b), c.wholeGiB(a)),
-		cmp.Compare(number(a), number(b)),
-	)
+	order, _ := c.decide(a, b)
+	return order
+}
+
+// ranksAsFree reports whether a job would have the device to itself. A job that shares wants the least used instead.
+func (c *contest) ranksAsFree(d *device.Device) bool { return !c.Shares && c.isFree(d) }
+
+// rankOfUse is the same for all free devices, so that a browser does not cost its user the better card.
+func (c *contest) rankOfUse(d *device.Device) use {
+	if c.ranksAsFree(d) {
+		return idle
+	}
+	return c.useOf(d)
+}
+
+// vendorRank settles a tie between vendors, whose architectures cannot be compared. Most programs are built for CUDA.
+func vendorRank(d *device.Device) int {
+	if place := slices.Index(device.Vendors(), d.Vendor); place >= 0 {
+		return place
+	}
+	return math.MaxInt
 }
 
 // hasError reports whether check would fail for a device that still works, as one that overheats does.
@@ -33,10 +116,27 @@ func falseFirst(a, b bool) int {
 	return 1
 }
 
-// wholeGiB is the free memory or else the total. It is coarse so that a few megabytes of desktop do not reorder twins.
-func (c *contest) wholeGiB(d *device.Device) uint64 {
-	memory := c.inv.Charged(d).Memory
-	return *cmp.Or(memory.Free, memory.Total, new(uint64(0))) >> 30
+// usableGiB is the memory that a job can count on. It is coarse, so that a few megabytes do not reorder equal cards.
+func (c *contest) usableGiB(d *device.Device) uint64 {
+	const negligible = 2 << 30
+	charged := c.inv.Charged(d)
+	total := *cmp.Or(charged.Memory.Total, new(uint64(0)))
+	if !c.ranksAsFree(d) {
+		return *cmp.Or(charged.Memory.Free, &total) >> 30
+	}
+	if held := charged.HeldBesideDesktop(); held >= negligible {
+		total -= held
+	}
+	return nearestGiB(total)
+}
+
+func nearestGiB(bytes uint64) uint64 { return (bytes + 1<<29) >> 30 }
+
+func (c *contest) describeLessMemory(loser, winner *device.Device) string {
+	if loser.Memory.Total == nil {
+		return "its memory is not known"
+	}
+	return fmt.Sprintf("less memory for the job: %d GiB, where the choice has %d", c.usableGiB(loser), c.usableGiB(winner))
 }
 
 // number is the device's index in its runtime.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"devctl/internal/device"
 )
@@ -16,20 +17,26 @@ type Refusal struct {
 	MayBeBrief bool
 	// Taken says of each device that would do who or what is on it.
 	Taken []string
-	// Awaited are the devices to stand in line for.
+	// Awaited are the devices to queue for.
 	Awaited []device.ID
+	// CanShare is set if --min-free could give the job a device that is in use.
+	CanShare bool
+	// OwnClaim is a device that would do, and that the same user has claimed; or nil.
+	OwnClaim *device.Device
 
-	wanted, why, next string
+	message, next string
 }
 
-func (r *Refusal) Error() string { return "cannot find " + r.wanted + ": " + r.why }
+func (r *Refusal) Error() string { return r.message }
 
-// Hint says what to try.
+func (c *contest) cannotFind(why string) string { return "cannot find " + c.Wanted() + ": " + why }
+
+// Hint says what to try. It is "" if that is to wait or to share.
 func (r *Refusal) Hint() string { return r.next }
 
 // refuse says how near the machine comes.
 func (c *contest) refuse(ranking []Entry) *Refusal {
-	r := &Refusal{wanted: c.Wanted(), next: "add --explain to see why each device lost"}
+	r := &Refusal{}
 	if teams := c.teams(ranking, passing...); len(teams) > 0 {
 		c.describeWait(r, ranking, teams)
 		return r
@@ -39,19 +46,21 @@ func (c *contest) refuse(ranking []Entry) *Refusal {
 			r.Awaited = append(r.Awaited, e.ID)
 		}
 	}
+	r.next = "add --explain to see why each device lost"
 	suitable, nearest := c.largestTeam(ranking, passing...), c.nearestMiss(ranking)
 	switch {
 	case suitable > 0 && len(c.allTeams(ranking, passing)) > 1:
-		r.why = fmt.Sprintf("this machine has only %d alike, and one job cannot use different families or kinds", suitable)
+		r.message = c.cannotFind(fmt.Sprintf(
+			"this machine has only %d alike, and one job cannot use different families or kinds", suitable))
 	case suitable > 0:
-		r.why = fmt.Sprintf("this machine has only %d", suitable)
+		r.message = c.cannotFind(fmt.Sprintf("this machine has only %d", suitable))
 		if nearest != nil {
-			r.why += " that will do; " + nearest.Label() + ": " + nearest.Reason
+			r.message += " that will do; " + nearest.Label() + ": " + nearest.Reason
 		}
 	case nearest == nil:
-		r.why, r.next = "this machine has no GPU", `"devctl list --all" shows what it has`
+		r.message, r.next = c.cannotFind("this machine has no GPU"), `"devctl list --all" shows what it has`
 	default:
-		r.why = "the nearest is " + nearest.Label() + ": " + nearest.Reason
+		r.message = c.cannotFind(nearest.Label() + " cannot be used: " + strings.TrimPrefix(nearest.Reason, "unusable: "))
 	}
 	if nearest != nil {
 		r.next = cmp.Or(c.cureFor(nearest), r.next)
@@ -69,28 +78,46 @@ func (c *contest) describeWait(r *Refusal, ranking []Entry, teams [][]*device.De
 	r.Temporary, r.MayBeBrief = true, len(c.teams(suitable, none, loaded, promised)) > 0
 	// Free GPUs are kept for a job only once the end of claims can give it enough. Other programs may never end.
 	r.Awaited = device.IDs(slices.Concat(c.teams(suitable, none, promised, claimed)...))
-	canShare := false
 	for _, e := range suitable {
 		if e.obstacle != none {
 			r.Taken = append(r.Taken, e.Label()+": "+e.Reason)
 		}
 		if e.obstacle == loaded || e.obstacle > claimed {
-			r.Awaited, canShare = append(r.Awaited, e.ID), !c.Shares && !c.Idle
+			r.Awaited = append(r.Awaited, e.ID)
+			r.CanShare = !c.Shares && !c.Idle
+		}
+		if e.Claim != nil && e.Claim.IsOwn && r.OwnClaim == nil && c.count == 1 {
+			r.OwnClaim = e.Device
 		}
 	}
-
-	r.why = "none is available"
-	if free := c.largestTeam(suitable, none); free > 0 {
-		r.why = fmt.Sprintf("too few are available (%d of %d)", free, len(suitable))
-	}
-	r.next = "add --wait 8h to wait in line"
-	if canShare {
-		r.next += ", or --min-free SIZE to share a GPU that has that much free"
-	}
+	r.message = c.describeShortage(ranking, suitable)
 	for _, e := range ranking {
 		if fix := c.Barred[e.ID].Fix; fix != "" { // to wait for the others may well be in vain
 			r.Taken, r.next = slices.Insert(r.Taken, 0, e.Label()+": "+e.Reason), fix
 		}
+	}
+}
+
+// describeShortage says that too few of the suitable devices are free, as in "no NVIDIA GPU is free".
+func (c *contest) describeShortage(ranking, suitable []Entry) string {
+	request := c.Request
+	if slices.ContainsFunc(ranking, func(e Entry) bool { return e.obstacle == otherVendor }) {
+		request.Vendor = c.jobVendor
+	}
+	noun, state := request.noun(), "free"
+	switch {
+	case c.MinFree > 0:
+		state = "available with " + device.FormatBytes(c.MinFree) + " free"
+	case c.Idle:
+		state = "idle"
+	}
+	switch free := c.largestTeam(suitable, none); free {
+	case 0:
+		return "no " + noun + " is " + state
+	case 1:
+		return fmt.Sprintf("the job needs %d %ss, and only 1 of %d is %s", c.count, noun, len(suitable), state)
+	default:
+		return fmt.Sprintf("the job needs %d %ss, and only %d of %d are %s", c.count, noun, free, len(suitable), state)
 	}
 }
 

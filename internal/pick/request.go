@@ -27,6 +27,10 @@ type Request struct {
 	Program string
 	// Exclusive is set if only free devices will do; otherwise the others only rank lower.
 	Exclusive bool
+	// StaysWith is the vendor that a waiting job has been given, if any.
+	StaysWith device.Vendor
+	// Waits is set if the job may wait for a GPU.
+	Waits bool
 	// Among has the only GPUs that may be chosen, as inside a job. If it is empty, all may.
 	Among []device.ID
 	// Barred has the devices that will not do, for reasons that no inventory shows.
@@ -41,11 +45,14 @@ type Bar struct {
 
 // Need is what must be known of a machine to answer the request.
 func (r Request) Need() device.Need {
-	need := device.NeedState | device.NeedLoad | device.NeedUsers
+	need := device.NeedState | device.NeedDetail
+	if r.Waits {
+		need |= device.NeedPersistence
+	}
 	if r.Count > 1 {
 		need |= device.NeedTopology
 	}
-	if r.isFor(notation.JAX) || r.isFor(notation.TensorFlow) {
+	if r.MayUse(device.FrameworkJAX) || r.MayUse(device.FrameworkTensorFlow) {
 		need |= device.NeedFrameworks
 	}
 	switch r.For {
@@ -84,6 +91,22 @@ func (r Request) Framework() device.Framework {
 	return device.FrameworkTorch
 }
 
+// MayUse reports whether the job may use a framework, as far as its notation or its program tells.
+func (r Request) MayUse(f device.Framework) bool {
+	return r.Framework() == f || r.For == nil && r.Framework() != ""
+}
+
+// TakesNamesFromMasks reports whether the job's names follow from the masks that it is given, and from no present order.
+func (r Request) TakesNamesFromMasks() bool { return r.Confine && r.wantsComputeName() }
+
+// wantsComputeName reports whether the devices will be reached through their compute runtime.
+func (r Request) wantsComputeName() bool {
+	if r.For == nil {
+		return r.Confine
+	}
+	return r.isFor(notation.Torch) || r.isFor(notation.DLPack)
+}
+
 // LeavesJobOnCPU reports whether a job that has a device is to be told "cpu": the device is only the graphics
 // in a processor, the installed framework cannot use it, and nothing asked for a GPU.
 func (r Request) LeavesJobOnCPU(inv *device.Inventory, d *device.Device) bool {
@@ -102,18 +125,10 @@ func (r Request) takesCPU() bool {
 
 // Wanted describes the request, as in "2 NVIDIA GPUs with 20 GiB free".
 func (r Request) Wanted() string {
-	var kinds []string
-	for _, k := range r.Kinds {
-		kinds = append(kinds, string(k))
-	}
-	noun := "GPU"
-	if slices.ContainsFunc(r.Kinds, func(k device.Kind) bool { return !k.IsGPU() }) {
-		noun = "device"
-	}
+	what := r.noun()
 	if r.Idle {
-		noun = "idle " + noun
+		what = "idle " + what
 	}
-	what := strings.Join(strings.Fields(strings.Join(kinds, " or ")+" "+r.Vendor.Title()+" "+noun), " ")
 	wanted := "one " + what
 	if r.Count > 1 {
 		wanted = fmt.Sprintf("%d %ss", r.Count, what)
@@ -125,4 +140,17 @@ func (r Request) Wanted() string {
 		wanted += " for " + r.For.Name
 	}
 	return wanted
+}
+
+// noun is what one of the wanted devices is called, as in "discrete NVIDIA GPU".
+func (r Request) noun() string {
+	var kinds []string
+	for _, k := range r.Kinds {
+		kinds = append(kinds, string(k))
+	}
+	noun := "GPU"
+	if slices.ContainsFunc(r.Kinds, func(k device.Kind) bool { return !k.IsGPU() }) {
+		noun = "device"
+	}
+	return strings.Join(strings.Fields(strings.Join(kinds, " or ")+" "+r.Vendor.Title()+" "+noun), " ")
 }

@@ -75,6 +75,15 @@ func (w *Workers) Close() {
 	}
 }
 
+// CloseExcept is Close for all but the libraries of one vendor.
+func (w *Workers) CloseExcept(vendor device.Vendor) {
+	for r, each := range w.byRuntime {
+		if r.Vendor() != vendor {
+			each.Close()
+		}
+	}
+}
+
 func (w *Workers) workerFor(r device.Runtime) *worker.Worker {
 	if w.byRuntime == nil {
 		w.byRuntime = map[device.Runtime]*worker.Worker{}

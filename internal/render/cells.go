@@ -133,7 +133,7 @@ func users(r row) (names []string) {
 	}
 	for _, computes := range [...]bool{true, false} {
 		for _, p := range r.Usage.Processes {
-			if p.Computes() == computes {
+			if r.IsJob(p) == computes {
 				add(p.User)
 			}
 		}
@@ -161,7 +161,7 @@ func usersCell(r row) cell {
 		}
 	}
 	c := cell{text: strings.Join(names, ",")}
-	if onlyDraw := r.Claim == nil && !r.Usage.HasJobs() && !r.HasUnseenUser(); onlyDraw {
+	if onlyDraw := r.Claim == nil && !r.HasJobs() && !r.HasUnseenUser(); onlyDraw {
 		c.tone = faint
 	}
 	return c

@@ -12,6 +12,9 @@ import (
 
 const decimalDigits = "0123456789"
 
+// Findings writes those of one host, each with its fix.
+func (o Output) Findings(findings []device.Finding) { o.findings(findings, false) }
+
 // findings writes each finding once for all the devices and hosts that share it.
 func (o Output) findings(findings []device.Finding, manyHosts bool) {
 	fleet.SortFindings(findings, manyHosts)
@@ -33,9 +36,16 @@ func (o Output) findings(findings []device.Finding, manyHosts bool) {
 	}
 }
 
-// fix does not break the command that follows a fix's last colon, since its first part would run when pasted.
-func (o Output) fix(p painter, text string) {
-	const lead = "  fix: "
+func (o Output) fix(p painter, text string) { o.advice(p, "  fix: ", text) }
+
+// Hint writes what to try after an error.
+func (o Output) Hint(text string) { o.advice(nil, "hint: ", text) }
+
+// Message writes a text after a lead, wrapped between words.
+func (o Output) Message(lead, text string) { o.paragraph(nil, cell{text: lead}, text) }
+
+// advice does not break the command that follows its last colon, since the first part would run when pasted.
+func (o Output) advice(p painter, lead, text string) {
 	colon := strings.LastIndex(text, ": ")
 	if fits := o.Width <= 0 || width(lead+text) <= o.Width; fits || colon < 0 {
 		o.paragraph(p, cell{lead, faint}, text)

@@ -36,18 +36,29 @@ var Shells = map[string]Shell{
 // ShellNames lists the keys of Shells.
 func ShellNames() []string { return slices.Sorted(maps.Keys(Shells)) }
 
+// Quote makes a text one word of a command line.
+func (s Shell) Quote(word string) string {
+	const simple = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789,.:_-/="
+	if word != "" && strings.Trim(word, simple) == "" {
+		return word
+	}
+	return s.quote(word)
+}
+
+func (s Shell) quote(text string) string {
+	return "'" + strings.NewReplacer(s.escapes...).Replace(device.Printable(text)) + "'"
+}
+
 // Env writes lines that set or remove the variables.
 func (o Output) Env(s Shell, env []stack.Setting) {
-	const simple = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789,.:_-"
 	for _, v := range env {
-		if v.Unset {
+		switch {
+		case v.Unset:
 			o.print(fmt.Sprintf(s.unset, v.Name), "\n")
-			continue
+		case s.alwaysQuotes:
+			o.print(s.set, v.Name, s.equals, s.quote(v.Value), "\n")
+		default:
+			o.print(s.set, v.Name, s.equals, s.Quote(v.Value), "\n")
 		}
-		value := device.Printable(v.Value)
-		if s.alwaysQuotes || value == "" || strings.Trim(value, simple) != "" {
-			value = "'" + strings.NewReplacer(s.escapes...).Replace(value) + "'"
-		}
-		o.print(s.set, v.Name, s.equals, value, "\n")
 	}
 }

@@ -50,12 +50,8 @@ func Begin(inv *device.Inventory, mask Mask, launch Launch) *Confinement {
 	for _, d := range mask.Devices {
 		job.Devices = append(job.Devices, job.Inside.ByID(d.ID))
 	}
-	first := mask.Devices[0]
-	switch own := Of(first); {
-	case isMasked(inv, first):
-		renumber(job.Inside, own, job.Devices)
-	case launch.API == "" && own.Masks != nil && first.Kind == device.Discrete:
-		job.Notes = append(job.Notes, own.Runtime.Title()+" does not reach "+first.Label()+`; see "devctl check"`)
+	if first := mask.Devices[0]; isMasked(inv, first) {
+		renumber(job.Inside, Of(first), job.Devices)
 	}
 	return job
 }

@@ -37,10 +37,16 @@ func Prove(mask Mask, view *device.Inventory, r device.Runtime) ([]*device.Devic
 	}
 
 	probe := view.Probe(r)
-	if len(missing) == 0 {
+	isHung := func(d *device.Device) bool { return d.Health.Has(device.FaultHung) }
+	switch {
+	case len(missing) == 0:
 		missing = device.IDs(mask.Devices)
-	} else if probe.Status == device.OK { // a mask ends at its first bad entry, so the later ones may be sound
+	case probe.Status == device.OK: // a mask ends at its first bad entry, so the later ones may be healthy
 		missing = missing[:1]
+	case probe.Status == device.Timeout && !view.Has(isHung):
+		// It hung before it came to any GPU, so each of the others would cost one more timeout.
+		isOther := func(d *device.Device) bool { return Of(d).Runtime == r && !slices.Contains(missing, d.ID) }
+		missing = append(missing, device.IDs(view.Select(isOther))...)
 	}
 	disproof := &Disproof{Devices: missing, Text: r.Title() + " does not show it alone under any mask"}
 	if probe.Status != device.OK {

@@ -49,6 +49,14 @@ func ofRuntime(r device.Runtime) *kit.Stack {
 	return &none
 }
 
+// Generation orders the architectures of one vendor's devices, the newest highest. It is 0 if that is not known.
+func Generation(d *device.Device) int {
+	if generation := Of(d).Generation; generation != nil {
+		return generation(d)
+	}
+	return 0
+}
+
 // TorchTypes lists the types under which torch knows the stacks' devices.
 func TorchTypes() (types []device.TorchType) {
 	for _, s := range all {
@@ -57,6 +65,17 @@ func TorchTypes() (types []device.TorchType) {
 		}
 	}
 	return types
+}
+
+// VisibilityVariables lists those through which devctl keeps a job to its devices.
+func VisibilityVariables() (names []string) {
+	for _, s := range all {
+		if s.HidingMask != "" {
+			names = append(names, s.HidingMask)
+		}
+		names = append(names, s.Exclusive...)
+	}
+	return names
 }
 
 // Masks collects the variables that hide or reorder devices. Unset and empty are different states.

@@ -5,14 +5,13 @@ package testbed
 import (
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 )
 
-// processes writes the programs on a card, which only --root can show, since a mount leaves proc's processes alone:
+// processes writes the programs on a card, which a mounted machine shows only if its host has a user:
 //
 //	rocm=PID:MiB,…         ROCm programs, in KFD's lists;
 //	                       on the partition of the same place in the list, if it has them
@@ -64,10 +63,8 @@ func (t *tree) rocmProcesses(c *card) {
 // owner writes a process's folder, and its user into etc/passwd.
 func (t *tree) owner(p []string) {
 	dir, user, program := "proc/"+p[0], p[1], p[2]
-	uid := 1000 + crc32.ChecksumIEEE([]byte(user))%50000
-	passwd, _ := os.ReadFile(filepath.Join(t.root, "etc/passwd"))
-	t.file("etc/passwd", "%s%s:x:%d:%[3]d::/:/bin/sh", passwd, user, uid)
-	t.file(dir+"/status", "Name:\t%s\nUid:\t%d\t%[2]d\t%[2]d\t%[2]d", program, uid)
+	t.addUser(user)
+	t.file(dir+"/status", "Name:\t%s\nUid:\t%d\t%[2]d\t%[2]d\t%[2]d", program, uidOf(user))
 	t.file(dir+"/comm", "%s", program[:min(len(program), 15)])
 	t.file(dir+"/cmdline", "/usr/bin/%s\x00--token=secret\x00", program)
 	if len(p) > 3 {

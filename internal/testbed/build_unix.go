@@ -62,6 +62,7 @@ func (s Spec) Build(root string) error {
 			step(t, c)
 		}
 	}
+	t.ordinaryUser(s.host)
 	return t.err
 }
 

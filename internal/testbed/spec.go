@@ -15,6 +15,7 @@
 //	ram           in GiB, of which three quarters are available
 //	nvidia        the version of NVIDIA's kernel module
 //	container     dev is not the host's own
+//	user=NAME     an ordinary user runs the commands; see build_user_unix.go
 //	nodes=a,b     further files in dev
 //	filler=N      N PCI functions that are no GPU
 //

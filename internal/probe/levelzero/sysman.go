@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"devctl/internal/device"
-	"devctl/internal/probe/source"
 )
 
 // startSysman returns zesInit's code. That call and the two that list devices came with version 1.5 of the specification.
@@ -98,7 +97,7 @@ func (a asker) addProcesses(handle uintptr) {
 		onlyComputes := s.Engines&^engineCopy == engineCompute
 		mayCompute := s.Engines&engineCompute != 0 || s.Engines == 0
 		p := device.Process{PID: int(s.PID), Bytes: new(s.MemSize), Role: device.RoleGraphics}
-		if onlyComputes || mayCompute && s.MemSize >= source.DesktopBytes {
+		if onlyComputes || mayCompute && s.MemSize >= device.DesktopBytes {
 			p.Role = device.RoleCompute
 		}
 		if s.MemSize > 0 { // unlike this probe itself

@@ -49,4 +49,10 @@ func readComputeMode(g *gpu) {
 	}
 }
 
+func readPersistenceMode(g *gpu) {
+	if mode, ok := g.number("nvmlDeviceGetPersistenceMode"); ok {
+		g.Persistent = new(mode != 0)
+	}
+}
+
 func readInfoROM(g *gpu) { g.call("nvmlDeviceValidateInforom") } // which fails if it is corrupt

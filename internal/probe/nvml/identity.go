@@ -34,6 +34,9 @@ func (g *gpu) identify(save func()) {
 	}
 	save()
 	g.UUID = g.text("nvmlDeviceGetUUID")
+	if g.UUID != "" && !strings.HasPrefix(g.UUID, "GPU-") { // as on a Jetson Orin, says NVIDIA's go-nvlib
+		g.UUID = "GPU-" + g.UUID
+	}
 	save()
 	if minor, ok := g.number("nvmlDeviceGetMinorNumber"); ok {
 		g.Minor = &minor

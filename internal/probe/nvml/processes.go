@@ -65,7 +65,7 @@ func (g *gpu) addProcesses(function string, role device.ProcessRole) (answered b
 		known := slices.IndexFunc(g.Usage.Processes, func(other device.Process) bool { return other.PID == p.PID })
 		if known >= 0 {
 			first := &g.Usage.Processes[known]
-			if role == device.RoleGraphics && (first.Bytes == nil || *first.Bytes < source.DesktopBytes) {
+			if role == device.RoleGraphics && (first.Bytes == nil || *first.Bytes < device.DesktopBytes) {
 				first.Role = role
 			}
 			continue

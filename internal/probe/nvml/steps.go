@@ -36,6 +36,7 @@ var cardSteps = []step{
 	{forStates, "the NVLink fabric", readFabric, true},
 
 	{device.NeedLoad, "the load", readLoad, false},
+	{device.NeedPersistence, "the persistence mode", readPersistenceMode, false},
 	{device.NeedTemperature, "the temperature", readTemperature, true},
 	{forTables, "the slowdown", readSlowdown, true},
 	{forTables, "the heat limit", readHeatLimit, false},

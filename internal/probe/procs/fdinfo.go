@@ -16,8 +16,8 @@ type client struct {
 	// memory has the bytes in each region, such as vram or system0.
 	memory map[string]uint64
 	// computeTime and otherTime are how long its engines have worked, in the driver's own unit.
-	computeTime, otherTime uint64
-	hasStats               bool
+	computeTime, otherTime     uint64
+	hasStats, hasComputeEngine bool
 }
 
 // memoryKeys say how much of a region a client holds, the least exact first.
@@ -53,6 +53,7 @@ func (c *client) addTime(key string, time uint64) {
 	c.hasStats = true
 	if strings.HasSuffix(key, "-compute") || strings.HasSuffix(key, "-ccs") {
 		c.computeTime += time
+		c.hasComputeEngine = true
 	} else {
 		c.otherTime += time
 	}

@@ -10,23 +10,35 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"devctl/internal/device"
+	"devctl/internal/stack"
 )
 
 // finder looks for processes under one root.
 type finder struct {
-	root        string // "" for this machine
-	inContainer bool   // proc has a PID namespace of its own; a root is taken for a whole host's
+	root        string        // "" for this machine
+	inContainer bool          // proc has a PID namespace of its own; a root is taken for a whole host's
+	timeout     time.Duration // 0 for none
 }
 
-// Complete adds to each device's processes those that the kernel lists and, with walk,
-// those that only their open files show. It then says who and what each process is.
-func Complete(root string, devices []*device.Device, walk bool) {
-	finder{root, root == "" && hasOwnPIDNamespace()}.complete(devices, walk)
+// Options say where and how closely to look for processes.
+type Options struct {
+	Root string // "" for this machine
+	// Everything looks through all open files even where no job can be missing, and so finds small desktop programs.
+	Everything bool
+	// Timeout bounds the reads that a driver answers.
+	Timeout time.Duration
 }
 
-func (f finder) complete(devices []*device.Device, walk bool) {
+// Complete adds to each device's processes those that the kernel lists, and those that only their
+// open files show. It then says who and what each process is.
+func Complete(o Options, devices []*device.Device) {
+	finder{o.Root, o.Root == "" && hasOwnPIDNamespace(), o.Timeout}.complete(devices, o.Everything)
+}
+
+func (f finder) complete(devices []*device.Device, everything bool) {
 	for _, d := range devices {
 		d.Usage.Processes = slices.Clone(d.Usage.Processes) // a library's report has them too
 	}
@@ -35,7 +47,7 @@ func (f finder) complete(devices []*device.Device, walk bool) {
 	for _, d := range devices {
 		listedByDriver[d] = len(d.Usage.Processes)
 	}
-	if walk {
+	if everything || slices.ContainsFunc(devices, mayHaveUnlistedJob) {
 		f.addOpeners(devices)
 	}
 
@@ -52,6 +64,9 @@ func (f finder) complete(devices []*device.Device, walk bool) {
 				p.Command = cmp.Or(p.Command, listed.Command)
 			}
 			p.PID, p.Bytes, p.Role = listed.PID, listed.Bytes, listed.Role
+			if p.Role == device.RoleGraphics && stack.RunsGGML(p.Command) { // through Vulkan, on any queue
+				p.Role = device.RoleCompute
+			}
 			d.Usage.Processes[i] = p
 		}
 		slices.SortFunc(d.Usage.Processes, func(a, b device.Process) int { return cmp.Compare(a.PID, b.PID) })

@@ -91,7 +91,7 @@ func TestOnlyRealUseIsListedAndEachClientOnce(t *testing.T) {
 	radeon := &device.Device{ID: "radeon", Kind: device.Discrete, KFDNode: new(1), Nodes: device.Nodes{{Path: node}}}
 	summary := func(walk bool) (text string) {
 		radeon.Usage = device.Usage{}
-		Complete(dir, []*device.Device{radeon}, walk)
+		Complete(Options{Root: dir, Everything: walk}, []*device.Device{radeon})
 		usage := radeon.Usage
 		for _, p := range usage.Processes {
 			text += fmt.Sprint(p.PID, " ", p.Role, " ", *cmp.Or(p.Bytes, new(uint64(0))), ", ")
@@ -101,8 +101,9 @@ func TestOnlyRealUseIsListedAndEachClientOnce(t *testing.T) {
 	if got := summary(true); got != "10 graphics 1048576, 30 compute 0, all" {
 		t.Errorf("with a walk: %s", got)
 	}
+	radeon.Memory = device.Memory{Total: new(uint64(8 << 30)), Free: new(uint64(8<<30 - 100<<20))}
 	if got := summary(false); got != "30 compute 0, compute" {
-		t.Errorf("without: %s", got)
+		t.Errorf("where too little memory is in use for a job to be missing: %s", got)
 	}
 }
 
@@ -112,7 +113,7 @@ func TestAPartitionHasItsOwnClients(t *testing.T) {
 	address, _ := device.ParsePCIAddr("0000:0a:00.0")
 	card := &device.Device{ID: "0000:0a:00.0", PCI: address, Nodes: device.Nodes{{Path: "/dev/dri/renderD128"}}}
 	second := &device.Device{ID: card.ID.Part("1"), Nodes: device.Nodes{{Path: "/dev/dri/renderD129"}}}
-	Complete(dir, []*device.Device{card, second}, true)
+	Complete(Options{Root: dir, Everything: true}, []*device.Device{card, second})
 	if len(card.Usage.Processes) != 0 || len(second.Usage.Processes) != 1 {
 		t.Errorf("got %+v and %+v", card.Usage, second.Usage)
 	}

@@ -12,7 +12,9 @@ import (
 	"strings"
 	"sync"
 
+	"devctl/internal/child"
 	"devctl/internal/device"
+	"devctl/internal/probe/source"
 )
 
 // opening is a descriptor of a device node.
@@ -25,6 +27,12 @@ type opening struct {
 // NVML lists graphics programs too, and every CUDA program opens every card.
 func showsInOpenFiles(d *device.Device) bool { return d.Driver != "nvidia" && len(d.Nodes) > 0 }
 
+// mayHaveUnlistedJob reports whether open files could change whether a device is in use.
+// No driver but NVIDIA's lists a job that computes through Vulkan, and i915 lists none at all.
+func mayHaveUnlistedJob(d *device.Device) bool {
+	return showsInOpenFiles(d) && d.State != device.Asleep && !d.IsExplained()
+}
+
 // addOpeners adds the processes that use a device through its nodes.
 func (f finder) addOpeners(devices []*device.Device) {
 	devices = slices.DeleteFunc(slices.Clone(devices), func(d *device.Device) bool { return !showsInOpenFiles(d) })
@@ -33,11 +41,13 @@ func (f finder) addOpeners(devices []*device.Device) {
 	}
 	nodes, counted := f.nodesOf(devices), map[clientKey]bool{}
 	openings, seen := f.walk(nodes)
+	statistics := f.readStatistics(openings, nodes)
 	for _, sameProcess := range openings {
 		uses, usesROCm := map[*device.Device]*use{}, false
 		for _, o := range sameProcess {
 			usesROCm = usesROCm || o.node == device.KFDNode
-			d, c := f.clientOf(o, nodes, devices)
+			c := statistics[o]
+			d := deviceOf(c, nodes[o.node], devices)
 			key := clientKey{d, c.id}
 			if d == nil || counted[key] { // descriptors get duplicated and inherited
 				continue
@@ -45,13 +55,14 @@ func (f finder) addOpeners(devices []*device.Device) {
 			counted[key] = c.id != ""
 			uses[d] = cmp.Or(uses[d], &use{})
 			uses[d].add(c, d)
+			uses[d].drivesDisplay = uses[d].drivesDisplay || strings.HasPrefix(o.node, device.CardNodePrefix)
 		}
 		pid := sameProcess[0].pid
 		for d, u := range uses {
 			hasPID := func(p device.Process) bool { return p.PID == pid }
 			isListed := !f.getsHostPIDs(d) && slices.ContainsFunc(d.Usage.Processes, hasPID)
 			if !isListed && u.isReal(d, usesROCm) {
-				d.Usage.Processes = append(d.Usage.Processes, u.process(pid, d))
+				d.Usage.Processes = append(d.Usage.Processes, f.process(pid, u, d))
 			}
 		}
 	}
@@ -70,7 +81,8 @@ type clientKey struct {
 // use is the sum of one process's clients of one device.
 type use struct {
 	bytes, computeTime, otherTime uint64
-	hasStats                      bool
+	hasStats, hasComputeEngine    bool
+	drivesDisplay                 bool // it has the card node open, as a compositor does
 }
 
 func (u *use) add(c client, d *device.Device) {
@@ -78,6 +90,7 @@ func (u *use) add(c client, d *device.Device) {
 	u.computeTime += c.computeTime
 	u.otherTime += c.otherTime
 	u.hasStats = u.hasStats || c.hasStats
+	u.hasComputeEngine = u.hasComputeEngine || c.hasComputeEngine
 }
 
 // isReal tells use from a node that was only opened, as runtimes do with all of them.
@@ -92,15 +105,31 @@ func (u *use) isReal(d *device.Device, usesROCm bool) bool {
 	return u.bytes > 0 || !u.hasStats
 }
 
-func (u *use) process(pid int, d *device.Device) device.Process {
-	p := device.Process{PID: pid, Role: device.RoleGraphics}
-	if u.computeTime > u.otherTime || d.Kind == device.Accelerator {
+func (f finder) process(pid int, u *use, d *device.Device) device.Process {
+	p := device.Process{PID: pid, Role: device.RoleGraphics, Bytes: source.Size(u.bytes)}
+	if d.Kind == device.Accelerator || f.computes(pid, u, d) {
 		p.Role = device.RoleCompute
 	}
-	if u.bytes > 0 {
-		p.Bytes = &u.bytes
-	}
 	return p
+}
+
+// computes tells a job from a program that draws. The engine alone does not: a compositor may draw
+// on a compute queue, a game uses both, and Intel's GPUs up to Tiger Lake have only one for both.
+func (f finder) computes(pid int, u *use, d *device.Device) bool {
+	holdsMuch := u.bytes >= device.DesktopBytes
+	switch {
+	case u.drivesDisplay:
+		return false
+	case d.Vendor == device.Intel && !u.hasComputeEngine:
+		return holdsMuch && f.mayUseIntelRuntime(pid)
+	}
+	return u.computeTime > u.otherTime || u.computeTime > 0 && holdsMuch
+}
+
+// mayUseIntelRuntime is false for a process that is known to have loaded neither Level Zero nor OpenCL, as a browser has not.
+func (f finder) mayUseIntelRuntime(pid int) bool {
+	libraries := f.read("proc", strconv.Itoa(pid), "maps")
+	return libraries == "" || strings.Contains(libraries, "libze_intel_gpu") || strings.Contains(libraries, "libigdrcl")
 }
 
 // nodeOwners maps paths under /dev to their devices.
@@ -123,23 +152,18 @@ func (f finder) nodesOf(devices []*device.Device) nodeOwners {
 	return nodes
 }
 
-// clientOf finds the device behind a descriptor. Reading the statistics would wake a sleeping one.
-func (f finder) clientOf(o opening, nodes nodeOwners, devices []*device.Device) (*device.Device, client) {
-	d := nodes[o.node]
-	if d != nil && d.State == device.Asleep {
-		return d, client{}
-	}
-	c := parseFdinfo(f.read("proc", strconv.Itoa(o.pid), "fdinfo", o.fd))
+// deviceOf finds the device behind a client. ofNode is that of the node which it has open, or nil.
+func deviceOf(c client, ofNode *device.Device, devices []*device.Device) *device.Device {
 	// A partition's clients have its card's address.
-	isOwnAddress := d != nil && strings.HasPrefix(string(d.ID), c.address.String())
+	isOwnAddress := ofNode != nil && strings.HasPrefix(string(ofNode.ID), c.address.String())
 	if c.address == 0 || isOwnAddress {
-		return d, c
+		return ofNode
 	}
 	// A container may have given the node another name.
 	if i := slices.IndexFunc(devices, func(d *device.Device) bool { return d.PCI == c.address }); i >= 0 {
-		return devices[i], c
+		return devices[i]
 	}
-	return d, c
+	return ofNode
 }
 
 // walk returns each process's descriptors of device nodes, in the order of their PIDs, and how many it could see.
@@ -189,8 +213,9 @@ func (f finder) openingsOf(pid int, isNode func(string) bool) (openings []openin
 	return openings, denied
 }
 
-// onlyKeepsDescriptors recognises the system's daemons, which hold a copy of the desktop's.
+// onlyKeepsDescriptors recognises the system's daemons, which hold a copy of the desktop's, and devctl's own workers.
 func (f finder) onlyKeepsDescriptors(pid int) bool {
 	name := f.read("proc", strconv.Itoa(pid), "comm")
-	return name == "systemd" || name == "systemd-logind"
+	isWorker := name == "exe" && strings.Contains(f.read("proc", strconv.Itoa(pid), "cmdline"), child.WorkerVerb)
+	return name == "systemd" || name == "systemd-logind" || isWorker
 }

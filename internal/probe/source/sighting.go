@@ -26,6 +26,8 @@ type Sighting struct {
 	Unbound       bool           `json:",omitzero"`
 	Sleeps        bool           `json:",omitzero"`
 	Asleep        bool           `json:",omitzero"`
+	LoadPending   bool           `json:",omitzero"`
+	Persistent    *bool          `json:",omitzero"`
 	Arch          string         `json:",omitzero"`
 	Serial        string         `json:",omitzero"`
 	VBIOS         string         `json:",omitzero"`

@@ -129,9 +129,6 @@ func blank(b []byte) bool { return len(bytes.Trim(b, "\x00")) == 0 }
 // CUDAVersion writes 12040 as 12.4.
 func CUDAVersion(v int) string { return fmt.Sprintf("%d.%d", v/1000, v%1000/10) }
 
-// DesktopBytes is more than a compositor or a browser holds. They draw, and also compute a little.
-const DesktopBytes = 1 << 30
-
 // Size is a memory size, of which zero means that the driver does not say.
 func Size(n uint64) *uint64 {
 	if n == 0 {

@@ -40,7 +40,7 @@ func (c *card) askWatts(sensors string) *float64 {
 	}
 	// Intel counts energy instead: of the whole card or, on some, only of its package.
 	for _, file := range [...]string{"energy1_input", "energy2_input"} {
-		if microwatts := c.askRate(sensors + file); microwatts != nil {
+		if microwatts, _ := c.askRate(sensors + file); microwatts != nil {
 			return new(math.Round(*microwatts/1e5) / 10)
 		}
 	}
@@ -55,28 +55,27 @@ type counterReading struct {
 	rate  *float64 // since the reading before
 }
 
-// counters has the last reading of each card's counters, for the next look of a watch.
+// counters has the last reading of each card's counters, for the next reading of a watch or of best.
 var counters sync.Map
 
 // askRate returns by how much a counter grew in a second, since the last look. The first look cannot tell.
-func (c *card) askRate(file string) *float64 {
-	const shortest = 200 * time.Millisecond // over less, the counters' own steps would show
+func (c *card) askRate(file string) (rate *float64, hasCounter bool) {
 	now := counterReading{count: orZero(decimal(c.ask(c.dir, file))), at: time.Now()}
 	if now.count == 0 { // it is missing or switched off
-		return nil
+		return nil, false
 	}
 	now.slept = c.dir.read("power/runtime_suspended_time")
 	key := [2]any{c.found.inode, file}
 	stored, _ := counters.Load(key)
 	if last, ok := stored.(counterReading); ok && last.slept == now.slept && last.count <= now.count {
 		interval := now.at.Sub(last.at)
-		if interval < shortest {
-			return last.rate
+		if interval < device.RateInterval {
+			return last.rate, true
 		}
 		now.rate = new(float64(now.count-last.count) / interval.Seconds())
 	}
 	counters.Store(key, now)
-	return now.rate
+	return now.rate, true
 }
 
 // A limit or reading outside these is a driver's way to say that it has none.

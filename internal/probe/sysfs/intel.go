@@ -43,7 +43,9 @@ func (*scan) askIntelThrottles(c *card) {
 func (c *card) askIntelLoad() (percent *int) {
 	idleTime := map[string]string{"xe": "/gtidle/idle_residency_ms", "i915": "/rc6_residency_ms"}[c.Driver]
 	for _, unit := range intelUnits(c) {
-		if idle := c.askRate(unit + idleTime); idle != nil { // in milliseconds a second
+		idle, hasCounter := c.askRate(unit + idleTime) // in milliseconds a second
+		c.LoadPending = c.LoadPending || hasCounter && idle == nil
+		if idle != nil {
 			busy := max(0, 100-int(*idle/10+0.5))
 			if percent == nil || busy > *percent {
 				percent = &busy

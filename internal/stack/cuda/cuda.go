@@ -22,7 +22,8 @@ var Stack = kit.Stack{
 
 	Wants: wants, Managers: []device.Runtime{device.NVML}, OpensOnlyItsOwn: true, GivesUUIDs: true,
 
-	Drives: func(d *device.Device) bool { return d.Driver == "nvidia" },
+	Generation: func(d *device.Device) int { return int(capabilityOf(d)) },
+	Drives:     func(d *device.Device) bool { return d.Driver == "nvidia" },
 
 	Confinement: confinement, Builds: builds, Rules: rules,
 }

@@ -75,7 +75,7 @@ func drivenWithoutCUDA(inv *device.Inventory, d *device.Device) device.Verdict {
 	if isPossible {
 		fix = "for CUDA, " + fix + "; if it is installed, blacklist this driver in /etc/modprobe.d and rebuild the initramfs"
 	}
-	return device.Inform(device.CodeNoComputeDriver, text, fix)
+	return device.Inform(device.CodeNoComputeDriver, text, fix).In(device.CUDA)
 }
 
 // leftOutByCUDA explains a sound device that NVML knows and that CUDA answered without.

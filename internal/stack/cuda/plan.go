@@ -53,6 +53,10 @@ func lacksSize(d *device.Device) bool {
 }
 
 func needsOrder(s kit.Situation) bool {
+	// A job's mask goes by NVML's order. CUDA's own matters only to read an inherited mask, or beside MIG slices.
+	if _, inheritsMask := s.Masks[Mask]; s.SetsMasks && !inheritsMask && !s.HasMIG() {
+		return false
+	}
 	return s.Need.Any(device.NeedCompute) && !orderIsDerivable(s.Inventory, kit.Units(s.Inventory, device.CUDA))
 }
 

@@ -20,6 +20,8 @@ type Job struct {
 	Settings []kit.Setting
 	// Notes say what could not be done.
 	Notes []string
+	// Findings are those that were made under the job's variables.
+	Findings []device.Finding
 
 	// selection is the best of those tried, and selected what Vulkan shows under it.
 	selection []kit.Setting

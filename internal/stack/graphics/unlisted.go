@@ -19,5 +19,5 @@ func LeftOutByVulkan(inv *device.Inventory, d *device.Device) device.Verdict {
 		fix = "to draw on it or use wgpu, install the driver's graphics libraries; " +
 			"start a container with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics"
 	}
-	return device.Inform(device.CodeNoRuntime, "Vulkan does not list it", fix)
+	return device.Inform(device.CodeNoRuntime, "Vulkan does not list it", fix).In(device.Vulkan)
 }

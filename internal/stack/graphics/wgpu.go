@@ -132,6 +132,9 @@ func isReachable(d *device.Device) bool {
 	return !mayBeListed(d) || d.Reported(device.LevelZero)
 }
 
+// CanDraw reports whether a GPU is of use without its compute runtime.
+func CanDraw(d *device.Device) bool { return d.Kind.IsGPU() && hasVulkanDriver(d) && !d.Split() }
+
 // hasVulkanDriver rules out hardware that no Vulkan driver serves.
 func hasVulkanDriver(d *device.Device) bool {
 	switch {

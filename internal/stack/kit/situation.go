@@ -12,6 +12,8 @@ type Situation struct {
 	DriverNodes bool
 	// StandIns is how many GPUs of a Windows host WSL shows on the bus.
 	StandIns int
+	// SetsMasks is set if the devices will be given to a job through masks.
+	SetsMasks bool
 	// Display is set in a desktop session, whose server can change the order of Vulkan's devices.
 	Display bool
 }

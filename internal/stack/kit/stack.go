@@ -29,6 +29,8 @@ type Stack struct {
 
 	// Drives reports whether its kernel driver has the device, visible or not.
 	Drives func(*device.Device) bool
+	// Generation is higher for a newer architecture, and 0 if that is not known.
+	Generation func(*device.Device) int
 	// Name gives torch and DLPack names, where they are not simply the runtime's numbers.
 	Name func(*device.Inventory)
 

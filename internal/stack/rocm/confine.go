@@ -69,19 +69,24 @@ func isSureInHIP(inv *device.Inventory, d *device.Device) bool {
 	mayBeDropped := func(other *device.Device) bool {
 		isBefore := other.KFDNode != nil && *other.KFDNode < *d.KFDNode && !other.Withheld()
 		wasLeftOut := !other.In(device.HIP) && other.MaskedBy == ""
-		mayBeUnknown := other.Arch != d.Arch && !isLongKnown(other.Arch)
+		mayBeUnknown := other.Arch != d.Arch && !isLongKnown(other)
 		isInDoubt := wasLeftOut || mayBeUnknown || other.State == device.Unusable
 		return isBefore && isInDoubt
 	}
 	return d.Runtimes[device.HIP].Expected == nil && !inv.Has(mayBeDropped)
 }
 
-// isLongKnown reports whether an architecture is from Vega to RDNA 3, which ROCm 6 knew from its start.
-func isLongKnown(arch string) bool {
+// isLongKnown reports whether a GPU's architecture is from Vega to RDNA 3, which ROCm 6 knew from its start.
+func isLongKnown(d *device.Device) bool {
 	const vega, lastRDNA3 = 0x900, 0x1103
-	version, err := strconv.ParseUint(strings.TrimPrefix(arch, "gfx"), 16, 16)
-	cameLater := arch == "gfx950"
-	return err == nil && version >= vega && version <= lastRDNA3 && !cameLater
+	cameLater := d.Arch == "gfx950"
+	return archVersion(d) >= vega && archVersion(d) <= lastRDNA3 && !cameLater
+}
+
+// archVersion reads gfx90a as 0x90a. It is 0 if the architecture is not known.
+func archVersion(d *device.Device) int {
+	version, _ := strconv.ParseUint(strings.TrimPrefix(d.Arch, "gfx"), 16, 16)
+	return int(version)
 }
 
 // unfit passes over an APU for an unknown torch, since few people who have one use it with ROCm.

@@ -25,7 +25,7 @@ func stoppedByAnothersNode(inv *device.Inventory, d *device.Device) device.Verdi
 	node := culprit.Nodes.With(device.NoPermission)[0]
 	return device.Broken(device.CodeNoPermission,
 		"ROCm starts on no GPU while this user may not open "+node.Describe()+" of "+string(culprit.ID),
-		kit.GrantNode(node))
+		kit.GrantNode(node)).In(device.HIP)
 }
 
 func blockErrors(_ *device.Inventory, d *device.Device) device.Verdict {
@@ -57,12 +57,12 @@ func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 		if isBeforeAMDGPU(d) {
 			fix = "nothing: no other driver runs a card this old"
 		}
-		return device.Inform(device.CodeNoComputeDriver, "driven by radeon, which has neither ROCm nor Vulkan", fix)
+		return device.Inform(device.CodeNoComputeDriver, "driven by radeon, which has neither ROCm nor Vulkan", fix).In(device.HIP)
 	case d.Driver == "amdgpu" && d.KFDNode == nil:
 		v := device.Inform(device.CodeNoComputeDriver,
 			"the kernel's KFD topology does not list it, so it has no ROCm number; Vulkan may still work",
 			"for ROCm, see why in: sudo dmesg | grep kfd; "+
-				"if PCI rejects atomics, try a slot that is wired to the processor")
+				"if PCI rejects atomics, try a slot that is wired to the processor").In(device.HIP)
 		isListed := func(twin *device.Device) bool { return d.IsSameModel(twin) && (twin.KFDNode != nil || twin.Split()) }
 		if !d.Withheld() && inv.Has(isListed) {
 			v.Severity = device.Warning

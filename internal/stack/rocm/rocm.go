@@ -19,7 +19,7 @@ var Stack = kit.Stack{
 
 	Variables: []string{ROCrMask, HIPMask, OpenCLMask},
 
-	Wants:  wants,
+	Wants: wants, Generation: archVersion,
 	Drives: func(d *device.Device) bool { return d.KFDNode != nil },
 
 	Confinement: confinement, Builds: builds, Rules: rules,

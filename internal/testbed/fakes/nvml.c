@@ -27,7 +27,8 @@ API nvmlSystemGetCudaDriverVersion_v2(int *v) {
   *v = get(&host, "cuda") ? num(&host, "cuda") : 13000;
   return NVML_SUCCESS;
 }
-API nvmlDeviceGetCount_v2(unsigned *n) { INJECT(&host); *n = count; return NVML_SUCCESS; }
+/* With live=1 on the host, each request sees the spec as it is by then. */
+API nvmlDeviceGetCount_v2(unsigned *n) { if (get(&host, "live")) read_spec(); INJECT(&host); *n = count; return NVML_SUCCESS; }
 
 /* With fails=CODE, a GPU gives its handle and then answers every call with that code. */
 #undef INJECT

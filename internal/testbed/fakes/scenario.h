@@ -90,9 +90,10 @@ static void note_start(void) {
     if (!(array) || *(count) > (uint32_t)(n)) *(count) = (n); \
   } while (0)
 
-__attribute__((constructor)) static void load(void) {
-  FILE *log = getenv("FAKE_LOG") ? fopen(getenv("FAKE_LOG"), "a") : NULL;
-  if (log) { fprintf(log, "%s %d\n", LIBRARY, (int)getpid()); fclose(log); }
+static void read_spec(void) {
+  host.n = 0;
+  while (ngpus) gpus[--ngpus].n = 0;
+  while (nmigs) migs[--nmigs].n = 0;
   FILE *f = getenv("FAKE_SPEC") ? fopen(getenv("FAKE_SPEC"), "r") : NULL;
   char row[16384];
   while (f && fgets(row, sizeof row, f)) {
@@ -108,6 +109,13 @@ __attribute__((constructor)) static void load(void) {
     }
   }
   if (f) fclose(f);
+}
+
+/* The file named by FAKE_LOG gets a line for each load. */
+__attribute__((constructor)) static void load(void) {
+  FILE *log = getenv("FAKE_LOG") ? fopen(getenv("FAKE_LOG"), "a") : NULL;
+  if (log) { fprintf(log, "%s %d\n", LIBRARY, (int)getpid()); fclose(log); }
+  read_spec();
 }
 
 /* Above any that Linux gives out, so that a listed process is never a real one. */

@@ -11,7 +11,7 @@ API nvmlDeviceGetName(nvmlDevice_t d, char *s, unsigned n) {
 }
 API nvmlDeviceGetUUID(nvmlDevice_t d, char *s, unsigned n) {
   INJECT(d);
-  snprintf(s, n, "%s", text(G, "uuid"));
+  snprintf(s, n, "%s", text(G, "uuid") + (get(G, "bareuuid") ? strlen("GPU-") : 0)); /* as on a Jetson Orin */
   return NVML_SUCCESS;
 }
 API nvmlDeviceGetMinorNumber(nvmlDevice_t d, unsigned *n) { INJECT(d); *n = num(G, "minor"); return NVML_SUCCESS; }
@@ -43,3 +43,9 @@ static nvmlReturn_t optional_text(const line *g, const char *key, char *s, unsig
 }
 API nvmlDeviceGetSerial(nvmlDevice_t d, char *s, unsigned n) { INJECT(d); return optional_text(G, "serial", s, n); }
 API nvmlDeviceGetVbiosVersion(nvmlDevice_t d, char *s, unsigned n) { INJECT(d); return optional_text(G, "vbios", s, n); }
+/* Persistence mode is on, unless persistence=0. */
+API nvmlDeviceGetPersistenceMode(nvmlDevice_t d, nvmlEnableState_t *mode) {
+  INJECT(d);
+  *mode = num_or(G, "persistence", 1) ? NVML_FEATURE_ENABLED : NVML_FEATURE_DISABLED;
+  return NVML_SUCCESS;
+}

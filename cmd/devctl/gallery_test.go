@@ -1,0 +1,105 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"devctl/internal/testbed"
+)
+
+// The gallery shows ordinary computers as their owners see them: without privileges, in a terminal of 80 columns.
+// Each file has a machine's spec, the driver libraries that it has, and a terminal's transcript.
+
+// computer is one of the gallery's files.
+type computer struct {
+	spec      string
+	libraries []string
+}
+
+// runGallery types each transcript's commands into the shell that start returns, and compares what they print.
+func runGallery(t *testing.T, system string, start func(*testing.T, computer) (shell func(command string) *exec.Cmd)) {
+	files, _ := filepath.Glob(filepath.Join("testdata", "gallery", system, "*.txtar"))
+	if len(files) == 0 {
+		t.Fatal("the gallery is empty")
+	}
+	for _, file := range files {
+		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
+			archive, err := txtar.ParseFile(file)
+			if err != nil {
+				t.Fatal(err)
+			}
+			spec, libraries, transcript := archive.Files[0], archive.Files[1], &archive.Files[2]
+			shell := start(t, computer{string(spec.Data), strings.Fields(string(libraries.Data))})
+			var seen strings.Builder
+			for line := range strings.Lines(string(transcript.Data)) {
+				if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+					seen.WriteString(line + inTerminal(shell(strings.TrimSpace(command))))
+				}
+			}
+			transcript.Data = []byte(seen.String())
+			golden(t, file, string(txtar.Format(archive)))
+		})
+	}
+}
+
+// inTerminal returns what a command shows in a terminal of 80 columns, and its exit status unless that is 0.
+func inTerminal(cmd *exec.Cmd) string {
+	line := "stty cols 80; exec"
+	for _, arg := range cmd.Args {
+		line += " '" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+	}
+	script := exec.Command("script", "--quiet", "--return", "--command", line, os.DevNull)
+	script.Dir, script.Env = cmd.Dir, append(cmd.Env, "SHELL=/bin/sh", "NO_COLOR=1", "LC_ALL=C.UTF-8")
+	out, _ := script.CombinedOutput()
+	shown := strings.ReplaceAll(string(out), "\r", "")
+	if status := script.ProcessState.ExitCode(); status != 0 {
+		shown += fmt.Sprintf("[exit status %d]\n", status)
+	}
+	return shown
+}
+
+// openFolder returns a folder in which any user may write.
+func openFolder(t *testing.T) string {
+	dir := t.TempDir()
+	_ = os.Chmod(filepath.Dir(dir), 0o755)
+	_ = os.Chmod(dir, 0o777)
+	return dir
+}
+
+// install links some of the fake libraries into a folder of their own.
+func install(t *testing.T, from string, libraries []string) string {
+	dir := openFolder(t)
+	for _, name := range libraries {
+		if err := os.Symlink(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
+}
+
+func TestLinuxGallery(t *testing.T) {
+	fakes := needFakes(t)
+	if os.Getuid() != 0 {
+		testbed.Lacking(t, "root, to act as an ordinary user")
+	}
+	runGallery(t, "linux", func(t *testing.T, c computer) func(string) *exec.Cmd {
+		root, home, libraries := testbed.Root(t, c.spec), openFolder(t), install(t, fakes, c.libraries)
+		return func(command string) *exec.Cmd {
+			cmd := exec.Command(testbed.Repository("scripts/on-machine"), root, "sh", "-c", command)
+			cmd.Dir = home
+			cmd.Env = []string{
+				"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + home, "DEVCTL_LOCK_DIR=" + home + "/locks",
+				"LD_LIBRARY_PATH=" + libraries, "OCL_ICD_VENDORS=/nonexistent",
+			}
+			return cmd
+		}
+	})
+}

@@ -28,7 +28,7 @@ lint:
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS)
 	set -e; for os in darwin windows; do GOOS=$$os golangci-lint run; done
-	shellcheck .ci/* scripts/bench scripts/bench-jobs scripts/on-machine internal/testbed/fakes/build examples/slurm-healthcheck \
+	shellcheck .ci/* scripts/bench scripts/bench-jobs scripts/on-machine scripts/run-wine internal/testbed/fakes/build examples/slurm-healthcheck \
 		$(wildcard internal/judge/*/testdata/*.sh)
 	actionlint
 

@@ -1,35 +1,35 @@
 # For the output of "devctl list --probe check -o prom" or of "devctl check -o prom", served by
 # the node exporter's textfile collector from files named devctl*.prom. A fault that is in both
-# files alerts once. Only check's file heeds --ignore and --expect.
+# files, or on several cards of a host, alerts once. Only check's file heeds --ignore and --expect.
 groups:
   - name: devctl
     rules:
       - alert: GPUFault
-        expr: devctl_finding{severity="error"} or devctl_check_finding{severity="error"}
+        expr: count without (device) (devctl_finding{severity="error"} or devctl_check_finding{severity="error"})
         for: 5m
         labels: {severity: critical}
         annotations:
-          summary: '{{ or $labels.host $labels.instance }}: {{ $labels.code }} on {{ or $labels.device "the host" }}; run "devctl check" there'
+          summary: '{{ or $labels.host $labels.instance }}: {{ $labels.code }} ({{ $value }} of them); run "devctl check" there'
       - alert: GPUWarning
-        expr: devctl_finding{severity="warning"} or devctl_check_finding{severity="warning"}
+        expr: count without (device) (devctl_finding{severity="warning"} or devctl_check_finding{severity="warning"})
         for: 30m
         labels: {severity: warning}
         annotations:
-          summary: '{{ or $labels.host $labels.instance }}: {{ $labels.code }} on {{ or $labels.device "the host" }}; run "devctl check" there'
+          summary: '{{ or $labels.host $labels.instance }}: {{ $labels.code }} ({{ $value }} of them); run "devctl check" there'
       - alert: GPUCheckFailed
-        expr: devctl_unchecked{failed="true"} or devctl_check_unchecked{failed="true"}
+        expr: count without (what) (devctl_unchecked{failed="true"} or devctl_check_unchecked{failed="true"})
         for: 10m
         labels: {severity: critical}
         annotations:
-          summary: '{{ or $labels.host $labels.instance }}: devctl could not check {{ $labels.what }}; run "devctl check" there'
+          summary: '{{ or $labels.host $labels.instance }}: devctl could not check everything; run "devctl check" there'
       # Each card has its own limits, so no temperature is set here. At the first, NVIDIA's driver lowers
       # the clocks, which this shows. Past it, and on other makers' cards, heat is a finding.
       - alert: GPUHot
-        expr: devctl_device_slowdown_info{reason="software-thermal"}
+        expr: count without (device) (devctl_device_slowdown_info{reason="software-thermal"})
         for: 15m
         labels: {severity: warning}
         annotations:
-          summary: "{{ or $labels.host $labels.instance }}: heat holds down the clocks of {{ $labels.device }}"
+          summary: "{{ or $labels.host $labels.instance }}: heat holds down the clocks of {{ $value }} of its GPUs"
       # The most GPUs that a host has had. The rule reads its own last value, so it forgets only a
       # host that is silent for a week. After removing cards on purpose, change 1 in both places.
       - record: devctl:gpus:most
@@ -51,3 +51,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} has not written {{ $labels.file }} for 15 minutes"
+      # A host on which devctl has never succeeded has no file to grow old. Give the
+      # node exporters of hosts that are not meant to run devctl the label devctl="no".
+      - alert: GPUMetricsMissing
+        expr: >
+          node_textfile_scrape_error{devctl!="no"}
+          unless on (instance) node_textfile_mtime_seconds{file=~"(.*/)?devctl[^/]*[.]prom"}
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has no metrics file from devctl"

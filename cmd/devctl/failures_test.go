@@ -77,7 +77,7 @@ var normalFailures = map[string]string{
 }
 
 // askedAfterAFault are the calls that only add to a finding which is there without them.
-var askedAfterAFault = []string{"nvmlSystemGetNVMLVersion", "nvmlDeviceQueryDrainState"}
+var askedAfterAFault = []string{"nvmlSystemGetNVMLVersion", "nvmlDeviceQueryDrainState", "cuGetErrorName"}
 
 // A platform has the lines of its host, and the words that it adds to each card's.
 var platforms = []struct{ name, host, card string }{
@@ -221,7 +221,7 @@ func (f failureTrial) fail(call string) {
 		_, code, _ := strings.Cut(failure, "=")
 		isQuoted := regexp.MustCompile(`returned ` + code + `\b`).MatchString(text)
 		isOnCard := func(found device.Finding) bool {
-			return found.Severity != device.Info && string(found.Device) == fmt.Sprintf("0000:%02x:00.0", i+1)
+			return isFailure(found) && string(found.Device) == fmt.Sprintf("0000:%02x:00.0", i+1)
 		}
 		if !isQuoted && !slices.ContainsFunc(report.Findings, isOnCard) && !f.showsAlone(failure) {
 			f.Errorf("%s leaves no trace", failure)
@@ -249,5 +249,8 @@ func (f failureTrial) expectNews(report checkReport, failure string) {
 // hasNews reports whether a check says more than it does of the healthy machine. A card that is merely gone is no news.
 func (f failureTrial) hasNews(report checkReport) bool {
 	isNew := func(u device.Unchecked) bool { return !slices.Contains(f.healthy.Unchecked, u) }
-	return report.Status != "ok" || slices.ContainsFunc(report.Unchecked, isNew)
+	return slices.ContainsFunc(report.Findings, isFailure) || slices.ContainsFunc(report.Unchecked, isNew)
 }
+
+// isFailure counts a runtime that fails on a card that works without it, although that is only an info finding.
+func isFailure(f device.Finding) bool { return f.Severity != device.Info || f.Runtime != "" }

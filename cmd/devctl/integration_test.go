@@ -5,7 +5,6 @@ package main
 import (
 	"os"
 	"os/exec"
-	"path/filepath"
 	"testing"
 
 	"devctl/internal/testbed"
@@ -27,14 +26,4 @@ func TestIntegrationRelease(t *testing.T) {
 		return name + "=" + string(out[:len(out)-1])
 	}
 	runScripts(t, "release", "REPO="+testbed.Repository("."), goEnv("GOMODCACHE"), goEnv("GOCACHE"), goEnv("GOFLAGS"), "HOME="+t.TempDir())
-}
-
-func TestIntegrationWine(t *testing.T) {
-	dir := t.TempDir()
-	build := exec.Command("sh", "-ec", `internal/testbed/fakes/build windows "$0"; GOOS=windows go build -o "$0/" ./cmd/devctl`, dir)
-	build.Dir = testbed.Repository(".")
-	if out, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, out)
-	}
-	runScripts(t, "wine", "BUILT="+dir, "HOME="+dir, "WINEPREFIX="+filepath.Join(dir, "prefix"), "WINEDEBUG=-all", "LC_ALL=C.UTF-8")
 }

@@ -11,11 +11,11 @@ import (
 )
 
 // enterJobObject puts devctl, and so all that descend from it, in a job object.
-// Windows kills them when its last handle closes, which is at devctl's end.
+// Windows kills them when its last handle closes, which is at devctl's end. A process that asks to leave it may.
 var enterJobObject = sync.OnceFunc(func() {
 	h, _ := windows.CreateJobObject(nil, nil)
 	var info windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	info.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
+	info.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK
 	_, _ = windows.SetInformationJobObject(h, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&info)), uint32(unsafe.Sizeof(info)))
 	_ = windows.AssignProcessToJobObject(h, windows.CurrentProcess())

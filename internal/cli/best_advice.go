@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"path"
+	"slices"
 	"strings"
 
 	"devctl/internal/device"
@@ -17,6 +18,9 @@ import (
 // withNextStep adds to the refusal of a job that has to wait the commands that would work.
 func (o *bestOptions) withNextStep(err error, choice job.Choice) error {
 	refusal, isRefusal := errors.AsType[*pick.Refusal](err)
+	if isRefusal && refusal.Instead != "" {
+		return hint.With(err, slices.DeleteFunc([]string{refusal.Hint(), refusal.Instead}, func(step string) bool { return step == "" })...)
+	}
 	if !isRefusal || !refusal.Temporary || refusal.Hint() != "" {
 		return err
 	}

@@ -87,7 +87,7 @@ func (w watch) loop(ctx context.Context) error {
 				return err
 			}
 		}
-		w.pause(ctx, began, sleeperIn(inv, first))
+		w.pause(ctx, began, sleeperIn(inv))
 		w.src.machine.Forget()
 	}
 	return nil
@@ -143,12 +143,12 @@ func (w watch) pause(ctx context.Context, began time.Time, sleeper *device.Devic
 }
 
 // sleeperIn returns an idle GPU that would sleep if it were left alone, or nil.
-func sleeperIn(inv *device.Inventory, firstLook bool) *device.Device {
+func sleeperIn(inv *device.Inventory) *device.Device {
 	if inv == nil {
 		return nil
 	}
 	return inv.Find(func(d *device.Device) bool {
-		mayHaveLoad := d.HasLoad() || firstLook && d.Vendor == device.Intel // whose load takes two looks
+		mayHaveLoad := d.HasLoad() || d.LoadPending && d.Usage.Percent == nil
 		isUnused := !mayHaveLoad && len(d.Usage.Processes) == 0 && d.Claim == nil
 		return d.Sleeps && d.State != device.Asleep && isUnused
 	})

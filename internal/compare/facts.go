@@ -54,12 +54,12 @@ var Facts = [...]Fact{
 	{
 		Name: "NVLinks", Phrase: "%s NVLinks up", of: nvlinksUp, Code: device.CodeNVLink,
 		mayDiffer: func(d *device.Device) bool { return d.Health.NVLink.Up() == 0 && !d.IsModule() }, // no bridge
-		Fix: "when its jobs end, reboot; if that does not help, look in dmesg for Xid 74 and SXid, " +
+		Fix: "when its jobs end, reboot; if that does not help, look in the driver's log for Xid 74 and SXid, " +
 			"and have the NVLink bridge or board checked",
 	},
 	{
 		Name: "XGMI hive", Phrase: "XGMI links to %s other GPUs", of: hivePeers, takesMajority: true,
-		Fix: "when its jobs end, reboot; if that does not help, look in dmesg for xgmi, " +
+		Fix: "when its jobs end, reboot; if that does not help, look in the driver's log for xgmi, " +
 			"and have the bridge or board checked",
 	},
 	{

@@ -123,7 +123,7 @@ var sameValue = map[string]string{
 	"pci": "pci", "name": "name", "uuid": "uuid", "minor": "minor", "sm": "sm", "serial": "serial", "vbios": "vbios",
 	"kind": "type", "total": "mem", "free": "free", "reserved": "reserved", "load": "load", "temp": "celsius",
 	"mw": "milliwatts", "slow_temp": "slow_celsius", "margin": "margin", "slow_margin": "slow_margin",
-	"replays": "replays", "reasons": "throttle", "ecc_uncorrected": "ecc", "sram_worn": "sram_worn",
+	"replays": "replays", "reasons": "throttle", "ecc_uncorrected": "ecc", "ecc_corrected": "corrected", "sram_worn": "sram_worn",
 	"rows_uncorrected": "remapped", "channel_repair": "channel_repair", "tpc_repair": "tpc_repair",
 	"unrepairable": "unrepairable", "recovery": "recovery", "reset_required": "reset_required",
 	"drain_and_reset": "drain_and_reset", "fabric": "fabric", "fabric_status": "fabric_status",
@@ -132,7 +132,7 @@ var sameValue = map[string]string{
 }
 
 // otherKeys are worked out below, or are facts that devctl does not ask for.
-var otherKeys = strings.Fields(`id used card_gen hw_brake_ns ecc_corrected ecc_lifetime sram_secded rows_corrected
+var otherKeys = strings.Fields(`id used card_gen hw_brake_ns ecc_lifetime sram_secded rows_corrected
 	rows_failed pages_sbe gpu index gi ci`)
 
 // spec describes the machine. A dump has no sysfs, so each slot is as wide as its card, and Windows is met through WSL.

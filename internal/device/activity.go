@@ -48,11 +48,13 @@ func (d *Device) HasLoad() bool {
 }
 
 // isUnderLoad reports whether the device works half of the time or more, and a job could be the cause.
-// A job needs memory. Without one, the load is a browser's, a stuck counter, or the driver clearing ECC memory.
 func (d *Device) isUnderLoad() bool {
-	if d.Usage.Percent == nil || *d.Usage.Percent < busyFromPercent {
-		return false
-	}
+	return d.Usage.Percent != nil && *d.Usage.Percent >= busyFromPercent && d.couldJobCauseLoad()
+}
+
+// couldJobCauseLoad goes by memory, which a job needs. Without any, a load is a browser's,
+// a stuck counter, or the driver clearing ECC memory.
+func (d *Device) couldJobCauseLoad() bool {
 	couldBeJobs, isKnown := d.usedBeyond(func(p Process) bool { return !d.IsJob(p) && p.isSmall() })
 	return !isKnown || couldBeJobs > idleBytes
 }
@@ -96,6 +98,15 @@ func (d *Device) Unexplained() (bytes uint64, isKnown bool) {
 	return d.usedBeyond(func(Process) bool { return true })
 }
 
+// UnlistedBytes is the used memory that the listed processes leave unexplained, if that is more than a driver keeps; or 0.
+func (d *Device) UnlistedBytes() uint64 {
+	mayHoldAll := slices.ContainsFunc(d.Usage.Processes, func(p Process) bool { return p.Bytes == nil })
+	if unexplained, _ := d.Unexplained(); unexplained > driverReserve && !mayHoldAll && !d.holdsOnlyCachedFiles() {
+		return unexplained
+	}
+	return 0
+}
+
 // IsExplained reports whether the listed processes account for the used memory, so that no other job can be on it.
 func (d *Device) IsExplained() bool {
 	unexplained, isKnown := d.Unexplained()
@@ -120,8 +131,10 @@ func (d *Device) MayHideJob() bool {
 	switch {
 	case d.State == Asleep:
 		return false
-	case d.Usage.Seen == SeenContainer && knowsMemory:
+	case (d.Usage.Seen == SeenContainer || d.Usage.Seen == "") && knowsMemory:
 		return !d.IsExplained()
+	case d.LoadPending && !hasLoadFigure:
+		return d.couldJobCauseLoad()
 	case !hasLoadFigure && !knowsMemory:
 		return d.Usage.Seen == SeenContainer || d.Usage.Seen == SeenOwn
 	}

@@ -73,11 +73,7 @@ func (inv *Inventory) LeastFree(d *Device) *uint64 {
 	if d.Memory.Free != nil || d.Partition != ComputePartition {
 		return d.Memory.Free
 	}
-	total, used := d.Memory.Total, inv.CardOf(d).Memory.Used()
-	if total == nil || used == nil {
-		return nil
-	}
-	return new(*total - min(*used, *total))
+	return Remainder(d.Memory.Total, inv.CardOf(d).Memory.Used())
 }
 
 // ByID returns the device or partition that has an ID, or nil.

@@ -28,6 +28,8 @@ type Device struct {
 	Unbound       bool    `json:"unbound,omitzero"` // known to have no kernel driver
 	Sleeps        bool    `json:"sleeps,omitzero"`  // it has been suspended before, and will be again if left alone
 	Asleep        bool    `json:"-"`                // suspended when it was looked at; from then on State tells
+	// FailedRuntime is one that fails on the device, which still works in others.
+	FailedRuntime Runtime `json:"-"`
 	// LoadPending is set if its load is a rate, which a second reading will give.
 	LoadPending bool `json:"-"`
 	// Persistent says whether NVIDIA's driver stays started while no program has the GPU open.

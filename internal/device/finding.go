@@ -72,6 +72,7 @@ const (
 	CodeIncomplete        Code = "incomplete"
 	CodeDrained           Code = "drained"
 	CodeInfoROM           Code = "corrupt-inforom"
+	CodeCannotCompute     Code = "cannot-compute"
 )
 
 // Codes lists every code that a finding of this release can have.
@@ -81,7 +82,7 @@ var Codes = []Code{
 	CodeTorchBuild, CodeOutlier, CodeConflict, CodeNotInContainer, CodeMemoryLimit, CodeOverheating, CodeThrottled,
 	CodeNVLink, CodeNeedsReset, CodePCIeErrors, CodeKernelLog, CodeOddCard, CodeNoSlices, CodeUnlicensed,
 	CodeNoMemoryWindow, CodeWrongModule, CodeLibraryPath, CodeMissingNode, CodeTorchView, CodeMasked,
-	CodePassthrough, CodeNoRuntime, CodeNoComputeDriver, CodeIncomplete, CodeDrained, CodeInfoROM,
+	CodePassthrough, CodeNoRuntime, CodeNoComputeDriver, CodeIncomplete, CodeDrained, CodeInfoROM, CodeCannotCompute,
 	"jax-build", "jax-view", "tensorflow-build", "tensorflow-view",
 }
 

@@ -90,6 +90,12 @@ type Build struct {
 	// IsJobs is set if the job's command names the Python that has this build. Otherwise it is
 	// that of VIRTUAL_ENV or PATH, and the job may well activate another.
 	IsJobs bool `json:"-"`
+	// Companions are the installed packages that are built for this very build, such as torchvision.
+	Companions []string `json:"-"`
+	// CPUPins are the installed conda packages that allow only a CPU build, such as pytorch-cpu.
+	CPUPins []string `json:"-"`
+	// OwnHIP is the file of the HIP library that a build for Windows brings, and uses in place of the driver's.
+	OwnHIP string `json:"-"`
 	// Archs are the GPU architectures that the build has kernels for, where it says so itself.
 	Archs []string `json:"archs,omitempty"`
 	// Flaw says which of its parts do not go together.
@@ -108,11 +114,12 @@ type Installer string
 
 // The installers.
 const (
-	Pip       Installer = "pip"
-	Conda     Installer = "conda"
-	UV        Installer = "uv"
-	UVProject Installer = "uv-project" // whose lock file undoes whatever else installs
-	UVRun     Installer = "uv-run"     // an environment that uv run --with has made
+	Pip        Installer = "pip"
+	Conda      Installer = "conda"
+	Micromamba Installer = "micromamba"
+	UV         Installer = "uv"
+	UVProject  Installer = "uv-project" // whose lock file undoes whatever else installs
+	UVRun      Installer = "uv-run"     // an environment that uv run --with has made
 )
 
 // GFXOverride makes ROCm take every AMD GPU for another; with _N added, that of one KFD node.
@@ -135,8 +142,9 @@ func (b *Build) KeptToCPUBy() string {
 type View struct {
 	Python   string    `json:"python"`
 	Imported bool      `json:"imported"`
-	Error    string    `json:"error,omitempty"` // why it was not imported, or sees no GPU
-	GPUs     []SeenGPU `json:"gpus,omitempty"`  // in its order
+	Error    string    `json:"error,omitempty"`         // why it was not imported, or sees no GPU
+	HasNone  bool      `json:"none_installed,omitzero"` // Python ran, and has none of the frameworks
+	GPUs     []SeenGPU `json:"gpus,omitempty"`          // in its order
 }
 
 // SeenGPU is a GPU as a framework identifies it. Only torch does, and its older releases give no address, or neither.

@@ -9,7 +9,8 @@ type Link struct {
 	MaxWidth  int `json:"max_width,omitzero"`
 	SlotWidth int `json:"slot_width,omitzero"`
 	Gen       int `json:"generation,omitzero"`
-	MaxGen    int `json:"max_generation,omitzero"` // that card and slot both offer
+	MaxGen    int `json:"max_generation,omitzero"`  // that card and slot both offer
+	CardGen   int `json:"card_generation,omitzero"` // that the card alone offers
 
 	Wiring Wiring `json:"wiring,omitempty"`
 }
@@ -54,6 +55,8 @@ const (
 type Observation struct {
 	Fault    Fault  `json:"fault,omitempty"`
 	Evidence string `json:"evidence,omitempty"`
+	// Library is the one that observed it, if any.
+	Library Runtime `json:"-"`
 }
 
 // Faults is every fault that the sources observed in one device, each once.
@@ -92,8 +95,13 @@ func (f *Faults) Evidence(fault Fault) (string, bool) {
 
 // Add records a fault. Of two sources that observe the same one, the first gives the evidence.
 func (f *Faults) Add(fault Fault, evidence string) {
-	if fault != "" && !f.Has(fault) {
-		f.set(append(f.All(), Observation{fault, evidence}))
+	f.Observe(Observation{Fault: fault, Evidence: evidence})
+}
+
+// Observe is Add for a whole observation.
+func (f *Faults) Observe(o Observation) {
+	if o.Fault != "" && !f.Has(o.Fault) {
+		f.set(append(f.All(), o))
 	}
 }
 

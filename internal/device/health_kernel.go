@@ -18,6 +18,8 @@ type KernelHealth struct {
 	PCIeErrors []PCIeErrors `json:"pcie_errors,omitempty"`
 	// DeferredErrors counts uncorrectable errors in memory that no program has read yet.
 	DeferredErrors uint64 `json:"deferred_errors,omitzero"`
+	// UnretiredPages is set if the driver could not take some bad pages out of use.
+	UnretiredPages bool `json:"unretired_pages,omitzero"`
 	// PowerError is set if the kernel has given up suspending and waking the card, after a failure.
 	PowerError bool `json:"power_error,omitzero"`
 	// UptimeSeconds is the longest that the card's counters can have run.

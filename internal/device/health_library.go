@@ -5,6 +5,7 @@ import "slices"
 // LibraryHealth holds the facts of health that a maker's management library gives.
 type LibraryHealth struct {
 	ECCUncorrected  *uint64 `json:"ecc_uncorrected,omitempty"`
+	ECCCorrected    *uint64 `json:"ecc_corrected,omitempty"`
 	ECCOff          bool    `json:"ecc_off,omitzero"`          // it has ECC, which is switched off
 	SRAMUncorrected uint64  `json:"sram_uncorrected,omitzero"` // since the driver was loaded
 	SRAMWornOut     bool    `json:"sram_worn_out,omitzero"`    // its errors are past the maker's threshold
@@ -25,6 +26,7 @@ type LibraryHealth struct {
 	RecoveryAnswered bool `json:"recovery_answered,omitzero"`
 
 	ComputeMode ComputeMode `json:"compute_mode,omitempty"`
+	HostsVGPUs  bool        `json:"hosts_vgpus,omitzero"`   // it is divided among virtual machines
 	Unlicensed  bool        `json:"unlicensed,omitzero"`    // a virtual GPU that needs a licence and has none
 	FailedQuery string      `json:"failed_query,omitempty"` // a call for its health that it supports, and that failed
 	// Unread is what else a library was asked for and failed to give.
@@ -39,7 +41,9 @@ type LibraryHealth struct {
 
 	PCIeReplays uint64 `json:"pcie_replays,omitzero"` // packets that its link sent again, since the card's reset
 
-	NVLink NVLinkHealth `json:"nvlink,omitzero"`
+	// IsJoiningFabric is set while the GPU registers with the NVLink fabric, as it does whenever its driver starts.
+	IsJoiningFabric bool         `json:"joining_fabric,omitzero"`
+	NVLink          NVLinkHealth `json:"nvlink,omitzero"`
 }
 
 func (h *LibraryHealth) isUnread(what string) bool {

@@ -22,6 +22,9 @@ type Inventory struct {
 	Host   string `json:"host"`
 	OS     string `json:"os"`
 	WSL    bool   `json:"wsl,omitzero"` // its GPUs are a Windows host's
+	// InContainer and InSlurmJob say where devctl ran.
+	InContainer bool `json:"in_container,omitzero"`
+	InSlurmJob  bool `json:"in_slurm_job,omitzero"`
 	// Revision is that of the release which looked at the machine; 0 for the first.
 	Revision int `json:"revision,omitzero"`
 	System
@@ -138,3 +141,8 @@ func (inv *Inventory) Clone() *Inventory {
 // IsFiltered reports whether the inventory was saved through a filter, and so may lack devices that count.
 // Earlier releases did not record that, but most filters drop the CPU's entry.
 func (inv *Inventory) IsFiltered() bool { return inv.Filtered || inv.CPU() == nil }
+
+// AwaitsFabric reports whether a GPU may be unusable only because it has yet to join the NVLink fabric.
+func (inv *Inventory) AwaitsFabric() bool {
+	return inv.Probe(CUDA).Fault == FaultFabric || inv.Has(func(d *Device) bool { return d.Health.IsJoiningFabric })
+}

@@ -51,6 +51,8 @@ type ProcessRole string
 const (
 	RoleCompute  ProcessRole = "compute"
 	RoleGraphics ProcessRole = "graphics"
+	// RoleClient has the device open, where the system does not say what for. On a Mac, every program with a window has.
+	RoleClient ProcessRole = "client"
 	// RoleServer is a daemon that holds a device for its clients, as NVIDIA's MPS server does.
 	RoleServer ProcessRole = "server"
 	// RoleWaiting is a Waiter's, and so never that of a process on a device.
@@ -58,7 +60,9 @@ const (
 )
 
 // Computes reports whether the process is neither a desktop's nor a server. Device.IsJob also knows idle daemons.
-func (p Process) Computes() bool { return p.Role != RoleGraphics && p.Role != RoleServer }
+func (p Process) Computes() bool {
+	return p.Role != RoleGraphics && p.Role != RoleClient && p.Role != RoleServer
+}
 
 // IsServed reports whether a server shares the device out, whatever its compute mode.
 func (u Usage) IsServed() bool {

@@ -107,7 +107,7 @@ func (e Expectation) check(inv *device.Inventory, p *profile) (problem, fix stri
 		fix = "--expect takes the exact count; correct it, or add --visible to count only this job's GPUs"
 	case driverless > 0:
 		problem += fmt.Sprintf(", %d without a compute driver", driverless)
-		fix = "install or load the compute driver, as the no-runtime or no-compute-driver finding says"
+		fix = "let the compute runtime reach them, as their own findings say"
 	}
 	return problem, fix
 }

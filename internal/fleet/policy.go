@@ -111,8 +111,32 @@ func (p Policy) excuse(inv *device.Inventory, findings []device.Finding) {
 	}
 }
 
+// withExcusedGPUs takes a GPU for usable if all its errors are to be ignored, and its runtime still reaches it.
+func (p Policy) withExcusedGPUs(inv *device.Inventory) *device.Inventory {
+	isUnusable := func(d *device.Device) bool { return d.State == device.Unusable }
+	if len(p.Ignore) == 0 || !inv.Has(isUnusable) {
+		return inv
+	}
+	excused := inv.Clone()
+	for i := range excused.Findings {
+		excused.Findings[i].Host = inv.Host
+	}
+	p.excuse(inv, excused.Findings)
+	for _, d := range excused.Select(isUnusable) {
+		isItsFault := func(f device.Finding) bool { return f.Device == d.ID && f.Severity == device.Error }
+		_, isReached := d.Index(d.ComputeRuntime())
+		if isReached && !d.Health.Faulty() && !slices.ContainsFunc(excused.Findings, isItsFault) {
+			d.State = device.Ready
+		}
+	}
+	return excused
+}
+
 // judgeCount returns a finding for each expectation of a host that it does not meet, and sets its standing.
 func (p Policy) judgeCount(inv *device.Inventory, own *profile) (unmet []device.Finding) {
+	if len(p.Expect) > 0 {
+		inv = p.withExcusedGPUs(inv)
+	}
 	for _, e := range p.Expect {
 		if !e.hosts.includes(inv.Host) {
 			continue

@@ -10,14 +10,15 @@ import (
 	"devctl/internal/compare"
 	"devctl/internal/device"
 	"devctl/internal/stack"
+	"devctl/internal/stack/graphics"
 )
 
 // model is the GPUs of one product in one host.
 type model struct {
 	product
-	name          string
-	kind          device.Kind
-	count, broken int // all of them, and those that are unusable
+	name                    string
+	kind                    device.Kind
+	count, broken, withheld int // all of them, those that are unusable, and those that this job was not given
 }
 
 // profile is what hosts are compared by, and is equal for those that are alike.
@@ -28,6 +29,9 @@ type profile struct {
 	composition string  // of its GPUs and accelerators, such as "8 × H100"
 	// These are of the main model.
 	driver, memory, division string
+	settings                 string // those that differ from the card's defaults
+	hasOtherCards            bool   // to which the memory would seem to apply too
+	isServer                 bool
 	values                   [len(hostFacts) + len(compare.Facts)]compare.Value // one for each of facts
 	standing
 }
@@ -62,6 +66,8 @@ func profileOf(inv *device.Inventory) (p profile) {
 			p.main = m
 		case m.kind != p.main.kind, sizes[m.product] < sizes[p.main.product]/8:
 			p.builtIn = m.product
+		default:
+			p.hasOtherCards = true
 		}
 		parts = append(parts, m.String())
 	}
@@ -81,7 +87,8 @@ func profileOf(inv *device.Inventory) (p profile) {
 			driverless++
 		}
 	}
-	p.memory, p.division = memoryOf(cards), divisionOf(cards)
+	p.memory, p.division, p.settings = memoryOf(cards), divisionOf(cards), unusualSettings(cards)
+	p.isServer = p.main.count > 2 || slices.ContainsFunc(cards, func(d *device.Device) bool { return !graphics.CanDraw(d) })
 	own := [len(hostFacts)]compare.Value{number(p.main.count), number(driverless), {Text: p.division}, portsUp(inv)}
 	ofCards := compare.OfHost(inv, cards)
 	copy(p.values[:], append(own[:], ofCards[:]...))
@@ -100,6 +107,8 @@ func modelsOf(inv *device.Inventory) (sorted []model, sizes map[product]uint64) 
 			m.count++
 			if d.State == device.Unusable {
 				m.broken++
+			} else if d.State == device.Hidden && d.Withheld() {
+				m.withheld++
 			}
 			models[m.product] = m
 			if d.Memory.Total != nil {
@@ -114,18 +123,26 @@ func modelsOf(inv *device.Inventory) (sorted []model, sizes map[product]uint64) 
 }
 
 func (m model) String() string {
+	if m.broken == m.count {
+		return strconv.Itoa(m.count) + " × " + m.name + " (unusable)"
+	}
 	s := strconv.Itoa(m.count-m.broken) + " × " + m.name
 	if m.broken > 0 {
 		s += " (and " + strconv.Itoa(m.broken) + " unusable)"
 	}
+	if m.withheld > 0 {
+		s += " (" + strconv.Itoa(m.withheld) + " of them hidden)"
+	}
 	return s
 }
 
-// withoutComputeDriver returns the devices whose kernel driver can only draw, or whose runtime is not installed.
+// withoutComputeDriver returns the devices that their compute runtime does not reach, although they may draw.
 func withoutComputeDriver(inv *device.Inventory) map[device.ID]bool {
 	ids := map[device.ID]bool{}
 	for _, f := range inv.Findings {
-		if f.Code == device.CodeNoComputeDriver {
+		// A missing library is judged below.
+		isRuntimesFault := f.Runtime.Vendor() != "" && f.Code != device.CodeNoRuntime && f.Code != device.CodeLibraryPath
+		if f.Code == device.CodeNoComputeDriver || isRuntimesFault {
 			ids[f.Device] = true
 		}
 	}
@@ -212,11 +229,14 @@ func (p *profile) String() string {
 	if p.driver != "" {
 		s += ", driver " + p.driver
 	}
-	if p.memory != "" {
+	if p.memory != "" && !p.hasOtherCards {
 		s += ", " + p.memory
 	}
 	if p.division != "" && p.division != whole {
 		s += ", " + p.division
+	}
+	if p.settings != "" {
+		s += "; " + p.settings
 	}
 	return s
 }

@@ -51,7 +51,9 @@ type Report struct {
 	// Hidden says, of a single host, how masks hide all its GPUs; or it is "".
 	Hidden string `json:"-"`
 
-	Policy Policy `json:"-"`
+	// IsWorkstation is set for a single host on which people would expect a framework to be found.
+	IsWorkstation bool   `json:"-"`
+	Policy        Policy `json:"-"`
 }
 
 // Group is hosts that are alike.

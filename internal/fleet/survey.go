@@ -158,6 +158,9 @@ func (s *Survey) Report() Report {
 	}
 	unreachable := s.unreachable(answered)
 	r := Report{Hosts: len(answered) + len(unreachable), Answered: len(answered), Hidden: s.hidden, Policy: s.Policy}
+	for p := range alike {
+		r.IsWorkstation = r.Hosts == 1 && p.main.count > 0 && !p.isServer
+	}
 	for summary, hosts := range summaries {
 		r.Groups = append(r.Groups, Group{Hosts: FoldHosts(hosts), Count: len(hosts), Summary: summary})
 	}

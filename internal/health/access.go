@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack"
 	"devctl/internal/stack/kit"
@@ -25,8 +26,8 @@ func passthrough(_ *device.Inventory, d *device.Device) device.Verdict {
 }
 
 // revoked is a container that has lost the GPUs that it was given, as when systemd reloads and resets its cgroup.
-func revoked(_ *device.Inventory, d *device.Device) device.Verdict {
-	wasNeverGiven := d.Nodes.Any(device.Missing) || d.Health.Has(device.FaultBlocked)
+func revoked(inv *device.Inventory, d *device.Device) device.Verdict {
+	wasNeverGiven := d.Nodes.Any(device.Missing) || d.Health.Has(device.FaultBlocked) || inv.InSlurmJob
 	if d.Health.RevokedNode == "" || wasNeverGiven {
 		return device.Verdict{}
 	}
@@ -36,13 +37,17 @@ func revoked(_ *device.Inventory, d *device.Device) device.Verdict {
 			"so that a systemctl daemon-reload on the host cannot take them away")
 }
 
-func notInContainer(_ *device.Inventory, d *device.Device) device.Verdict {
+func notInContainer(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !d.Withheld() {
 		return device.Verdict{}
 	}
+	if !inv.InContainer && d.Nodes.With(device.Missing).OnlyKFD() && !d.Nodes.Any(device.Denied) {
+		return device.Broken(device.CodeCannotCompute, "there is no "+device.KFDNode+", so ROCm cannot use it",
+			"see why in: sudo dmesg | grep kfd").In(device.HIP)
+	}
 	option := cmp.Or(stack.Of(d).Advice.ContainerOption, "--device /dev/dri")
 	v := device.Warn(device.CodeNotInContainer, "on the host, but "+howWithheld(d),
-		"if this job should have it, ask the scheduler for it or start the container with "+option)
+		"if this job should have it, "+advice.For(inv).GrantGPU(option))
 	if d.Nodes.With(device.Missing, device.Denied).OnlyKFD() && d.Nodes.Any(device.Open) {
 		v.Text += ", so " + d.Vendor.TorchBuild() + " cannot use it" // graphics programs still can
 		v.Runtime = device.HIP
@@ -92,15 +97,18 @@ func excuseOtherJobsGPUs(inv *device.Inventory) {
 func noPermission(inv *device.Inventory, d *device.Device) device.Verdict {
 	if forbidden := d.Nodes.With(device.NoPermission); len(forbidden) > 0 {
 		v := device.Broken(device.CodeNoPermission,
-			"this user may not open "+listNodes(forbidden, device.Node.Describe, " or "), kit.GrantNode(forbidden[0]))
+			"this user may not open "+listNodes(forbidden, device.Node.Describe, " or "), kit.GrantNode(inv, forbidden[0]))
 		if forbidden.OnlyKFD() {
 			v.Runtime = device.HIP
 		}
 		return v
 	}
 	if text, refused := evidence(inv, d, device.FaultPermission); refused {
-		return device.Broken(device.CodeNoPermission, "the driver refuses this user: "+text,
-			"check the owner and mode of its nodes: "+cmp.Or(stack.Of(d).Advice.ListNodes, "ls -l /dev/dri"))
+		fix := "check the owner and mode of its nodes: " + cmp.Or(stack.Of(d).Advice.ListNodes, "ls -l /dev/dri")
+		if advice.For(inv).HasWindowsDriver() {
+			fix = "try again as an administrator of Windows; if that works, reinstall the graphics driver"
+		}
+		return device.Broken(device.CodeNoPermission, "the driver refuses this user: "+text, fix)
 	}
 	return device.Verdict{}
 }

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack"
+	"devctl/internal/stack/graphics"
 	"devctl/internal/stack/kit"
 )
 
@@ -18,6 +20,9 @@ func noDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !d.Unbound || !d.Kind.IsGPU() {
 		return device.Verdict{}
 	}
+	if inv.OS == "windows" {
+		return notStartedByWindows(d)
+	}
 	const text = "no kernel driver is bound to it"
 	if d.Kind == device.Virtual { // many virtual machines have a display adapter that nobody uses
 		return device.Verdict{
@@ -29,9 +34,6 @@ func noDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 	if advise := stack.Of(d).Advice.LoadDriver; advise != nil {
 		fix = advise(d)
 	}
-	if inv.OS == "windows" {
-		fix = "install its maker's driver; Device Manager says why one did not start"
-	}
 	return device.Broken(device.CodeNoDriver, text, fix)
 }
 
@@ -40,31 +42,55 @@ func lost(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !found {
 		return device.Verdict{}
 	}
-	return lostVerdict(d, text)
+	return lostVerdict(inv, d, text)
 }
 
-func lostVerdict(d *device.Device, evidence string) device.Verdict {
+func lostVerdict(inv *device.Inventory, d *device.Device, evidence string) device.Verdict {
 	return device.Broken(device.CodeLost, "the driver has lost it: "+evidence,
-		"look in dmesg for the cause, then reboot; if it recurs, "+mendLink(d))
+		"look in "+advice.For(inv).Log()+" for the cause, then reboot; if it recurs, "+mendLink(d))
 }
 
 func unresponsive(inv *device.Inventory, d *device.Device) device.Verdict {
+	place := advice.For(inv)
+	verdict := func(fault device.Fault, text, fix string) device.Verdict {
+		return device.Broken(device.CodeUnresponsive, text, fix).In(runtimeAtFault(inv, d, fault))
+	}
 	if text, found := evidence(inv, d, device.FaultHung); found {
-		return device.Broken(device.CodeUnresponsive, "its driver does not answer: "+text,
-			"look in dmesg for errors and reboot; on a host that is only slow, raise --timeout")
+		return verdict(device.FaultHung, "its driver does not answer: "+text,
+			"look in "+place.Log()+" for errors and reboot; on a host that is only slow, raise --timeout")
 	}
 	// A managing library that crashes does not stop jobs, as long as the runtime itself answers.
 	runtimeAnswers := inv.Probe(d.ComputeRuntime()).Status == device.OK
 	stopsJobs := d.Health.Has(device.FaultCrashed) || !runtimeAnswers
 	if text, found := evidence(inv, d, device.FaultCrashed); found && stopsJobs {
-		return device.Broken(device.CodeUnresponsive, "its driver crashes: "+text, "reinstall or update the driver")
+		fix := "reinstall or update the driver"
+		if place == advice.Mac {
+			fix = "restart the Mac, and update macOS"
+		}
+		return verdict(device.FaultCrashed, "its driver crashes: "+text, fix)
 	}
 	if text, found := evidence(inv, d, device.FaultInit); found {
 		restart := cmp.Or(stack.Of(d).Advice.Restart, "reload the driver's modules")
-		return device.Broken(device.CodeUnresponsive, "its driver does not start: "+text,
-			"look in dmesg for errors; restart a container that has lost its GPUs; otherwise "+restart+" or reboot")
+		return verdict(device.FaultInit, "its driver does not start: "+text,
+			"look in "+place.Log()+" for errors, then "+place.RestartDriver(restart))
 	}
 	return device.Verdict{}
+}
+
+// runtimeAtFault returns the compute runtime if a fault is that library's alone, or "" if it may be the card's.
+// A library that hangs on one card, having started, points at the card.
+func runtimeAtFault(inv *device.Inventory, d *device.Device, fault device.Fault) device.Runtime {
+	runtime := d.ComputeRuntime()
+	isItsOwn := inv.Probe(runtime).Fault == fault
+	for _, seen := range d.Health.All() {
+		if seen.Fault == fault {
+			isItsOwn = seen.Library == runtime && fault == device.FaultCrashed
+		}
+	}
+	if !isItsOwn || runtime.Vendor() == "" { // Metal is all that a Mac has
+		return ""
+	}
+	return runtime
 }
 
 // stuckLibraries reports the libraries that hung or crashed with no device to blame.
@@ -94,15 +120,26 @@ func noRuntime(inv *device.Inventory, d *device.Device) device.Verdict {
 	}
 	for _, r := range slices.Backward(stack.Unanswered(d)) { // the runtime itself first
 		if p := inv.Probe(r); isNotInstalled(p) {
-			text, advice := r.Title()+" is not available: "+p.Detail, stack.Of(d).Advice
-			isStub := p.Status == device.Failed && r == d.ComputeRuntime() && advice.RemoveStub != ""
-			if isStub { // jobs load the same file, and fail
-				return device.Warn(device.CodeNoRuntime, text, advice.RemoveStub).In(r)
-			}
-			return device.Inform(device.CodeNoRuntime, text, "to compute on it, install "+advice.InstallRuntime).In(r)
+			return missingRuntime(inv, d, p).In(r)
 		}
 	}
 	return device.Verdict{}
+}
+
+func missingRuntime(inv *device.Inventory, d *device.Device, p device.Probe) device.Verdict {
+	fixes, place, isRuntime := stack.Of(d).Advice, advice.For(inv), p.Name == d.ComputeRuntime()
+	text := p.Name.Title() + " is not available: " + p.Detail
+	isStub := p.Status == device.Failed && isRuntime && fixes.RemoveStub != "" && place != advice.Windows
+	if isStub { // jobs load the same file, and fail
+		return device.Warn(device.CodeNoRuntime, text, fixes.RemoveStub)
+	}
+	v := device.Inform(device.CodeNoRuntime, text, "to compute on it, "+fixes.InstallRuntime(place))
+	// A container or a vGPU host may be there only to watch the card, or to hand it on.
+	isUseless := isRuntime && !graphics.CanDraw(d) && !fixes.TorchBringsRuntime
+	if isUseless && !inv.InContainer && !d.Health.HostsVGPUs {
+		v.Severity = device.Warning
+	}
+	return v
 }
 
 // isNotInstalled is also true of a stub, and of a loader with no driver behind it.
@@ -117,6 +154,9 @@ func unaskedLibraries(inv *device.Inventory) []device.Finding {
 			continue
 		}
 		fix := "raise the limits on processes and open files (ulimit -u, ulimit -n), and try again"
+		if inv.OS == "windows" {
+			fix = "see that no antivirus program keeps devctl from starting a copy of itself, and try again"
+		}
 		if p.Fault == device.FaultStatic {
 			fix = "for memory, health and reported numbers, run the regular build on a system with glibc"
 		}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack"
 )
@@ -47,7 +48,7 @@ func remarksFor(d *device.Device) []device.Rule {
 	return slices.Concat(
 		[]device.Rule{masked},
 		stack.Of(d).Remarks,
-		[]device.Rule{failedQuery, tooHot, slowedByHeat, pcieErrors, linkDegraded},
+		[]device.Rule{failedQuery, correctedErrors, tooHot, slowedByHeat, pcieErrors, linkDegraded},
 		setupRemarks,
 	)
 }
@@ -128,7 +129,7 @@ func Explain(numbered *stack.Numbering) *device.Inventory {
 	applyMasks(inv, numbered.MaybeMasked)
 	for _, d := range inv.Select(device.TakesJobs) {
 		for _, rule := range remarksFor(d) {
-			record(inv, d, rule(inv, d))
+			record(inv, d, spareTheCard(d, rule(inv, d)))
 		}
 	}
 	compareTwins(inv)
@@ -136,9 +137,20 @@ func Explain(numbered *stack.Numbering) *device.Inventory {
 	inv.Unchecked = Unchecked(inv)
 	excuseOtherJobsGPUs(inv)
 	restoreNeededRuntimes(inv)
+	referToAdministrators(inv)
 	numberFindings(inv)
 	device.SortFindings(inv.Findings)
 	return inv
+}
+
+// referToAdministrators tells the user of a Slurm job, who cannot repair a node, what to do in the meantime.
+func referToAdministrators(inv *device.Inventory) {
+	place := advice.For(inv)
+	for i, f := range inv.Findings {
+		if place == advice.SlurmJob && f.Severity == device.Error && f.Device != "" && f.Code != device.CodeLibraryPath {
+			inv.Findings[i].Fix = "submit with --exclude=" + place.Quote(inv.Host) + ", and tell the cluster's administrators; for them, " + f.Fix
+		}
+	}
 }
 
 // numberFindings lets each finding call its device as the table does.

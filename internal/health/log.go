@@ -34,8 +34,8 @@ func isLostByLogAlone(h *device.Health, event device.LogEvent) bool {
 // loggedEvents returns a rule for each of a card's events.
 func loggedEvents(d *device.Device) (rules []device.Rule) {
 	for _, event := range d.Health.Logged {
-		rules = append(rules, func(*device.Inventory, *device.Device) device.Verdict {
-			v := judgeEvent(d, event)
+		rules = append(rules, func(inv *device.Inventory, _ *device.Device) device.Verdict {
+			v := judgeEvent(inv, d, event)
 			if needsNoRecovery(&d.Health) { // the present outranks the past, so jobs may run
 				v.State = ""
 			}
@@ -45,16 +45,16 @@ func loggedEvents(d *device.Device) (rules []device.Rule) {
 	return rules
 }
 
-func judgeEvent(d *device.Device, event device.LogEvent) device.Verdict {
+func judgeEvent(inv *device.Inventory, d *device.Device, event device.LogEvent) device.Verdict {
 	// A reset need not be logged. It ends an event only by ending the driver's request.
 	text, fix := event.Describe(), kit.Reboot
 	if event.Requested && d.Health.RecoveryAnswered {
-		fix = howToReset(d)
+		fix = howToReset(inv, d)
 	}
 	switch event.Effect {
 	case device.LogLost:
 		if !d.Health.Has(device.FaultLost) { // which has its own finding
-			return lostVerdict(d, text)
+			return lostVerdict(inv, d, text)
 		}
 	case device.LogMemory:
 		if count := d.Health.ECCUncorrected; count != nil && *count == 0 {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack"
 	"devctl/internal/stack/kit"
@@ -39,7 +40,7 @@ func masked(inv *device.Inventory, d *device.Device) device.Verdict {
 			"only "+d.ComputeRuntime().Title()+" can say whether "+kit.Quote(inv, d.MaskedBy)+" hides it",
 			askOnTheMachine)
 	}
-	unhide := "unset " + d.MaskedBy
+	unhide := advice.For(inv).Unset(d.MaskedBy)
 	if advise := stack.Of(d).Advice.Unhide; advise != nil {
 		unhide = cmp.Or(advise(inv, d), unhide)
 	}
@@ -52,7 +53,7 @@ func badMasks(numbered *stack.Numbering) (findings []device.Finding) {
 		findings = append(findings, device.Finding{
 			Code: device.CodeBadMask, Severity: device.Warning,
 			Text: kit.Quote(numbered.Inventory, p.Variable) + ": " + p.Text,
-			Fix:  cmp.Or(p.Fix, "list each GPU once, with commas between") + ", or unset " + p.Variable,
+			Fix:  cmp.Or(p.Fix, "list each GPU once, with commas between") + ", or " + advice.For(numbered.Inventory).Unset(p.Variable),
 		})
 	}
 	return findings

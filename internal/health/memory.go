@@ -3,12 +3,13 @@ package health
 import (
 	"fmt"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack"
 	"devctl/internal/stack/kit"
 )
 
-func memoryErrors(_ *device.Inventory, d *device.Device) device.Verdict {
+func memoryErrors(inv *device.Inventory, d *device.Device) device.Verdict {
 	h := &d.Health
 	broken := func(text, fix string) device.Verdict { return device.Broken(device.CodeMemoryErrors, text, fix) }
 	const thenReplace = "; replace it if errors return"
@@ -18,15 +19,28 @@ func memoryErrors(_ *device.Inventory, d *device.Device) device.Verdict {
 	case h.SRAMWornOut:
 		return broken("its uncorrected SRAM errors are past the maker's threshold", kit.Replace)
 	case h.SRAMUncorrected > 0:
-		return broken(uncorrected(h.SRAMUncorrected, "SRAM"), howToReset(d)+thenReplace)
+		return broken(uncorrected(h.SRAMUncorrected, "SRAM"), howToReset(inv, d)+thenReplace)
 	case h.ECCUncorrected != nil && *h.ECCUncorrected > 0:
-		return broken(uncorrected(*h.ECCUncorrected, "ECC"), howToReset(d)+thenReplace)
+		return broken(uncorrected(*h.ECCUncorrected, "ECC"), howToReset(inv, d)+thenReplace)
 	case h.RepairPending:
-		v := broken("the repair of faulty memory waits for a reset", howToReset(d)+thenReplace)
+		v := broken("the repair of faulty memory waits for a reset", howToReset(inv, d)+thenReplace)
 		v.State = "" // work goes on meanwhile
 		return v
 	}
 	return device.Verdict{}
+}
+
+// manyCorrectedErrors is where the node check of Meta's GPU cluster monitoring (facebookresearch/gcm) fails a card.
+const manyCorrectedErrors = 50_000_000
+
+// correctedErrors cost no data, but so many slow the card down and often come before uncorrected ones.
+func correctedErrors(inv *device.Inventory, d *device.Device) device.Verdict {
+	count := d.Health.ECCCorrected
+	if count == nil || *count <= manyCorrectedErrors {
+		return device.Verdict{}
+	}
+	return device.Warn(device.CodeMemoryErrors, fmt.Sprintf("%d corrected ECC errors since the driver was loaded", *count),
+		howToReset(inv, d)+"; replace it if the count rises as fast again")
 }
 
 func uncorrected(count uint64, sort string) string {
@@ -37,22 +51,24 @@ func uncorrected(count uint64, sort string) string {
 	return fmt.Sprintf("%d uncorrected %s %s since the driver was loaded", count, sort, noun)
 }
 
-func howToReset(d *device.Device) string { return kit.HowToReset(d, stack.Of(d).Advice.Reset) }
+func howToReset(inv *device.Inventory, d *device.Device) string {
+	return kit.HowToReset(inv, d, stack.Of(d).Advice.Reset)
+}
 
-func needsReset(_ *device.Inventory, d *device.Device) device.Verdict {
+func needsReset(inv *device.Inventory, d *device.Device) device.Verdict {
 	action := d.Health.Recovery
 	if action == "" || action == device.RecoverDomain { // which is no fault of this card
 		return device.Verdict{}
 	}
 	return device.Broken(device.CodeNeedsReset, "the driver asks for a "+string(action),
-		howToReset(d)+"; dmesg says what went wrong")
+		howToReset(inv, d)+"; "+advice.For(inv).Log()+" says what went wrong")
 }
 
 // failedQuery keeps a card whose health could not be read from passing as healthy.
-func failedQuery(_ *device.Inventory, d *device.Device) device.Verdict {
+func failedQuery(inv *device.Inventory, d *device.Device) device.Verdict {
 	if d.Health.FailedQuery == "" || d.State == device.Unusable {
 		return device.Verdict{}
 	}
 	return device.Warn(device.CodeIncomplete, "its health could not be read: "+d.Health.FailedQuery,
-		"look in dmesg for errors, and check again; "+howToReset(d))
+		"look in "+advice.For(inv).Log()+" for errors, and check again; "+howToReset(inv, d))
 }

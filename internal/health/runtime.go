@@ -10,19 +10,19 @@ import (
 
 // A card, and each way of reaching it, can fail apart. A verdict says that it is about one runtime with Verdict.In.
 
-// spareTheCard turns the failure of one runtime into a note where the card can still draw.
+// spareTheCard turns the failure of one runtime into a note where the card can still draw, and costs it only that runtime.
 // CUDA is the exception, since it is what people buy NVIDIA's cards for.
 func spareTheCard(d *device.Device, v device.Verdict) device.Verdict {
 	if v.Runtime == "" || v.Runtime == device.CUDA || v.State != device.Unusable || !graphics.CanDraw(d) {
 		return v
 	}
-	v.Severity, v.State = device.Info, ""
+	v.Severity, v.State, d.FailedRuntime = device.Info, "", v.Runtime
 	v.Text += "; without " + v.Runtime.Title() + " it still draws, and works in Vulkan"
 	return v
 }
 
 // sparedCodes are those of the verdicts that spareTheCard may have made notes.
-var sparedCodes = []device.Code{device.CodeNoPermission}
+var sparedCodes = []device.Code{device.CodeNoPermission, device.CodeUnresponsive, device.CodeCannotCompute}
 
 // restoreNeededRuntimes makes such a note an error again if an installed framework needs the runtime.
 func restoreNeededRuntimes(inv *device.Inventory) {

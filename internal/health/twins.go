@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"devctl/internal/advice"
 	"devctl/internal/compare"
 	"devctl/internal/device"
 	"devctl/internal/stack"
@@ -21,17 +22,17 @@ func compareTwins(inv *device.Inventory) {
 		for n := range compare.Facts {
 			fact := &compare.Facts[n]
 			for _, odd := range fact.AmongTwins(inv, twins) {
-				record(inv, odd.Card, judgeOddity(fact, odd))
+				record(inv, odd.Card, judgeOddity(inv, fact, odd))
 			}
 		}
 	}
 }
 
-func judgeOddity(fact *compare.Fact, odd compare.Oddity) device.Verdict {
+func judgeOddity(inv *device.Inventory, fact *compare.Fact, odd compare.Oddity) device.Verdict {
 	v := device.Warn(cmp.Or(fact.Code, device.CodeOddCard),
 		"it has "+fact.Describe(odd.Own)+", while others of its model have "+fact.Describe(odd.Usual), fact.Fix)
 	if command := stack.Of(odd.Card).Advice.Set[fact.Name]; command != "" {
-		v.Fix += ": " + fmt.Sprintf(command, odd.Card.PCI, odd.Usual.Text)
+		v.Fix += ": " + advice.For(inv).AsAdmin(fmt.Sprintf(command, odd.Card.PCI, odd.Usual.Text))
 	} else if odd.Card.Link.Wiring == device.WiredVirtual {
 		v.Fix = mendLink(odd.Card)
 	}

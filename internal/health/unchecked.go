@@ -13,12 +13,15 @@ import (
 func Unchecked(inv *device.Inventory) []device.Unchecked {
 	all := slices.Clone(inv.Unchecked)
 	known := map[device.Unchecked]bool{}
+	key := func(u device.Unchecked) device.Unchecked { // an earlier release may have worded the reason differently
+		return device.Unchecked{What: u.What, Failed: u.Failed}
+	}
 	for _, u := range all {
-		known[u] = true
+		known[key(u)] = true
 	}
 	add := func(u device.Unchecked) {
-		if u.Why != "" && !known[u] {
-			known[u] = true
+		if u.Why != "" && !known[key(u)] {
+			known[key(u)] = true
 			all = append(all, u)
 		}
 	}
@@ -49,7 +52,10 @@ func Unchecked(inv *device.Inventory) []device.Unchecked {
 
 // uncheckedLibrary says what is missing because a library did not answer. It gives no reason if that does not matter.
 func uncheckedLibrary(inv *device.Inventory, p device.Probe) (u device.Unchecked) {
-	if p.Status == device.OK && p.Fault == "" {
+	hasFinding := func(f device.Finding) bool {
+		return f.Runtime == p.Name && f.Code == device.CodeUnresponsive && f.Severity == device.Info
+	}
+	if p.Status == device.OK && p.Fault == "" || slices.ContainsFunc(inv.Findings, hasFinding) {
 		return u
 	}
 	maker, wasNotWanted := p.Name.Vendor(), p.Status == device.Skipped && p.Fault == ""
@@ -109,7 +115,7 @@ func whyUnasked(inv *device.Inventory, p device.Probe, managers []device.Runtime
 	}
 	switch manager := inv.Probe(managers[0]); {
 	case manager.Status == device.OK:
-		return `"list" starts it only with --probe check`
+		return "it was not loaded; --probe check loads it"
 	case wasAsked(manager), manager.Fault != "":
 		return ""
 	case slices.ContainsFunc(inv.Probes, wasAsked):

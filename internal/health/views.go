@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/notation"
 	"devctl/internal/stack"
@@ -13,8 +14,10 @@ import (
 
 func viewCode(f device.Installed) device.Code { return device.Code(f.Framework + "-view") }
 
-const lookInPython = "look for a mask, an order or an LD_LIBRARY_PATH that this Python sets for itself " +
-	"(sitecustomize, a wrapper)"
+func lookInPython(inv *device.Inventory) string {
+	return "look for a mask, an order or a change to " + advice.For(inv).LibraryPath() + " that this Python sets for itself " +
+		"(sitecustomize, a wrapper)"
+}
 
 // judgeView compares what a framework saw when it was imported with the machine. buildFix is that of its build, or "".
 func judgeView(inv *device.Inventory, f device.Installed, buildFix string) []device.Finding {
@@ -39,35 +42,39 @@ func judgeView(inv *device.Inventory, f device.Installed, buildFix string) []dev
 	isCPUBuild := f.Vendor == "" || f.KeptToCPUBy() != "" // which judgeBuild has judged
 	hasReason := len(expected) == 0 && f.View.Error != ""
 	if isCPUBuild || len(expected) <= seen && seen <= len(mayBeSeen) && !hasReason {
-		return misnumbered(f, mayBeSeen)
+		return misnumbered(inv, f, mayBeSeen)
 	}
 	text := fmt.Sprintf("%s in %s sees %d of the GPUs, where devctl sees %d", f.Title(), f.View.Python, seen, len(expected))
 	if f.View.Error != "" {
 		text += ": " + f.View.Error
 	}
-	found := device.Finding{Code: viewCode(f), Severity: device.Warning, Text: text, Fix: lookInPython}
+	found := device.Finding{Code: viewCode(f), Severity: device.Warning, Text: text, Fix: lookInPython(inv)}
 	switch {
 	case seen > 0:
 	case hasReason: // it is right, and the other findings say what to do
 		found.Severity, found.Fix = device.Info, "nothing, unless this machine or job should have a GPU for it"
 	default: // most often, it lacks its libraries
-		found.Fix = "see that LD_LIBRARY_PATH has no other release of its libraries; then " + stack.Install(inv, f, expected[0])
+		found.Fix = "see that " + advice.For(inv).LibraryPath() + " has no other release of its libraries; then " +
+			stack.Install(inv, f, expected[0])
 	}
 	found.Fix = cmp.Or(buildFix, found.Fix)
 	return []device.Finding{found}
 }
 
 func notImported(f device.Installed, what string) device.Finding {
+	fix := "give --python the interpreter that your job uses; if this is it, install what it lacks, " +
+		"or raise --timeout if it is only slow"
+	if f.View.HasNone {
+		fix = "give --python the interpreter or environment that your job uses, or leave it out to check only the GPUs"
+	}
 	return device.Finding{
-		Code: viewCode(f), Severity: device.Error,
+		Code: viewCode(f), Severity: device.Error, Fix: fix,
 		Text: "cannot import " + what + " in " + f.View.Python + ": " + f.View.Error,
-		Fix: "give --python the interpreter that your job uses; if this is it, install what it lacks, " +
-			"or raise --timeout if it is only slow",
 	}
 }
 
 // misnumbered objects to each GPU whose torch name leads to another one.
-func misnumbered(f device.Installed, gpus []*device.Device) (findings []device.Finding) {
+func misnumbered(inv *device.Inventory, f device.Installed, gpus []*device.Device) (findings []device.Finding) {
 	for _, d := range gpus {
 		name := d.Names.Torch
 		if !name.Known() || name.Index < 0 || name.Index >= len(f.View.GPUs) {
@@ -75,7 +82,7 @@ func misnumbered(f device.Installed, gpus []*device.Device) (findings []device.F
 		}
 		if other := otherIdentity(d, f.View.GPUs[name.Index]); other != "" {
 			text := fmt.Sprintf("it should be %s, but in %s that is %s", name, f.View.Python, other)
-			findings = append(findings, device.Warn(viewCode(f), text, lookInPython).On(d))
+			findings = append(findings, device.Warn(viewCode(f), text, lookInPython(inv)).On(d))
 		}
 	}
 	return findings

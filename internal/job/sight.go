@@ -71,7 +71,7 @@ func (s *searcher) isBlindTo(d *device.Device) bool { return s.measured[d.ID] &&
 
 // hasPassingFailure reports whether a library failed in a way that the next try may not repeat.
 func hasPassingFailure(inv *device.Inventory) bool {
-	return slices.ContainsFunc(inv.Probes, func(p device.Probe) bool {
+	return inv.AwaitsFabric() || slices.ContainsFunc(inv.Probes, func(p device.Probe) bool {
 		return p.Status == device.Timeout || p.Fault == device.FaultCrashed || p.Fault == device.FaultUnseen
 	})
 }
@@ -119,7 +119,7 @@ func (s *searcher) needsSecondSample(choice Choice) bool {
 		isRival := func(other *device.Device) bool { return other != d && other.Kind == d.Kind }
 		mustBeFree := s.Request.Idle || s.Request.Exclusive && !s.Request.Shares
 		staysUnused := s.Request.Confine && s.Request.LeavesJobOnCPU(choice.Inventory, d)
-		return d.LoadPending && !staysUnused && (mustBeFree || choice.Inventory.Has(isRival))
+		return d.LoadPending && d.Usage.Percent == nil && !staysUnused && (mustBeFree || choice.Inventory.Has(isRival))
 	})
 }
 

@@ -11,6 +11,10 @@ import (
 
 // IsAwake reports whether a device is there and not suspended. It reads nothing that would keep it so.
 func IsAwake(root string, id device.ID) bool {
-	files, _, _ := probe.Files(sysfs.Options{Root: root})
-	return slices.ContainsFunc(files.Devices, func(s source.Sighting) bool { return s.ID == string(id) && !s.Asleep })
+	files, goos, _ := probe.Files(sysfs.Options{Root: root})
+	i := slices.IndexFunc(files.Devices, func(s source.Sighting) bool { return s.ID == string(id) })
+	if i < 0 {
+		return goos == "windows" // where only the sleeping ones are known without a library
+	}
+	return !files.Devices[i].Asleep
 }

@@ -58,7 +58,7 @@ func (m *Machine) under(launch stack.Launch, settings []stack.Setting, libraries
 	environment := stack.Apply(launch.Entries, settings)
 	inner := Machine{
 		Options: m.Options, files: m.files, goos: m.goos, reports: maps.Clone(m.reports),
-		workers: probe.Workers{Env: environment}, LookupEnv: stack.NewLaunch("", "", environment).Lookup,
+		workers: probe.Workers{Env: environment, IsJobsTest: true}, LookupEnv: stack.NewLaunch("", "", environment).Lookup,
 	}
 	defer inner.Close()
 	inner.Need, inner.StragglerTime = device.NeedProof.Complete(), 0

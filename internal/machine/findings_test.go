@@ -76,7 +76,8 @@ func TestFindings(t *testing.T) {
 		{spec: "h100 withheld=1\nhost container=1", want: "warning not-in-container"},
 		{spec: "h100 withheld=1\nh100\nhost container=1", want: "info not-in-container"},
 		{spec: "h100 withheld=1"}, // on a host, NVIDIA's nodes are made on demand
-		{spec: "rx7900 nokfd=1", want: "warning not-in-container"},
+		{spec: "rx7900 nokfd=1\nhost container=1", want: "warning not-in-container"},
+		{spec: "rx7900 nokfd=1", want: "info cannot-compute"},
 		{spec: "h100", nodes: map[string]error{"nvidia0": syscall.EPERM}, want: "warning not-in-container"},
 		{spec: "h100", nodes: map[string]error{"nvidiactl": syscall.EACCES}, want: "error no-permission"},
 		{spec: "h100", nodes: map[string]error{"renderD128": syscall.EACCES}},

@@ -4,6 +4,7 @@ import (
 	"sync"
 
 	"devctl/internal/device"
+	"devctl/internal/probe/host"
 	"devctl/internal/probe/python"
 )
 
@@ -11,7 +12,7 @@ import (
 type frameworkSearch func() device.Frameworks
 
 func (m *Machine) searchFrameworks() frameworkSearch {
-	finder := python.Finder{LookupEnv: m.LookupEnv, OnlyTorch: !m.Need.Any(device.NeedFrameworks)}
+	finder := python.Finder{LookupEnv: m.LookupEnv, OS: host.OS, OnlyTorch: !m.Need.Any(device.NeedFrameworks)}
 	search := sync.OnceValue(func() device.Frameworks {
 		switch {
 		case m.Root != "": // this machine's Python knows nothing of it

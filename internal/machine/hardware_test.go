@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -93,7 +94,7 @@ func TestHeat(t *testing.T) {
 		"limits of power and current":  {spec: "mi210 throttle=0,1,16"},
 		"RDNA 3's permanent hot spot":  {spec: "rx7900 throttle=36"},
 		"RDNA 2's cold hot spot":       {spec: "rx7900 gfx=100300 throttle=36 temps=junction:50:110"},
-		"a hot spot that is hot":       {spec: "rx7900 gfx=100300 throttle=36 temps=junction:108:110", want: "0 error throttled"},
+		"a hot spot within its limit":  {spec: "rx7900 gfx=100300 throttle=36 temps=junction:108:110"},
 		"too hot, and slowed":          {spec: "mi210 throttle=36 temps=junction:101:100", want: "0 error overheating, 0 error throttled"},
 		"an Arc slowed by heat":        {spec: "b580 throttle=thermal", want: "0 error throttled"},
 		"an Arc at its power limit":    {spec: "b580 throttle=pl1,pl2"},
@@ -117,11 +118,11 @@ func TestAMDErrorCounts(t *testing.T) {
 		"deferred":                     {"mi300x", files{firstCard + "ras/umc_err_count": "ue: 0\nce: 0\nde: 37"}, "0 warning memory-errors"},
 		"none deferred":                {"mi300x", files{firstCard + "ras/umc_err_count": "ue: 0\nce: 9\nde: 0"}, ""},
 		"too many bad pages":           {"mi300x", kernelLog(amdLine + "Saved bad pages 176 reaches threshold value 128"), broken},
-		"many resets":                  {"mi300x", kernelLog(amdLine + "GPU reset(40) succeeded!"), "0 warning kernel-log"},
+		"many resets":                  {"mi300x", kernelLog(slices.Repeat([]string{amdLine + "GPU reset(1) succeeded!"}, 10)...), "0 warning kernel-log"},
 		"it failed to wake":            {"mi210", files{firstCard + "power/runtime_status": "error"}, "0 error unresponsive unusable"},
 		"in memory and elsewhere":      {spec: "mi300x ras=umc:1,gfx:1", want: "0 error needs-reset unusable, " + broken},
 		"a page waits":                 {spec: "mi300x badpages=RP", want: "0 error memory-errors"},
-		"a failure ends a long list":   {spec: "mi300x badpages=" + strings.Repeat("R", 300) + "F", want: broken},
+		"a failure ends a long list":   {spec: "mi300x badpages=" + strings.Repeat("R", 300) + "F", want: "0 warning memory-errors"},
 		"xgmi_error is never read":     {spec: "mi300x ras=umc:0 stuck=xgmi_error"},
 		"a sleeping card is not woken": {spec: "mi210 ras=umc:0 asleep=1 stuck=ras/umc_err_count"},
 	})
@@ -296,8 +297,8 @@ func TestAVirtualGPUCanBeLost(t *testing.T) {
 
 func TestACardThatROCmLacksBesideItsTwins(t *testing.T) {
 	testHardware(t, map[string]hardwareCase{
-		"one of three": {spec: "mi300x copies=2\nmi300x kfd=none", want: "2 warning no-compute-driver"},
-		"all of them":  {spec: "mi300x copies=2 kfd=none"},
+		"one of three": {spec: "rx7900 copies=2\nrx7900 kfd=none", want: "2 warning no-compute-driver"},
+		"all of them":  {spec: "mi300x copies=2 kfd=none", want: "0 error cannot-compute unusable, 1 error cannot-compute unusable"},
 	})
 }
 

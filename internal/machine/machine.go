@@ -3,6 +3,9 @@
 package machine
 
 import (
+	"slices"
+	"time"
+
 	"devctl/internal/device"
 	"devctl/internal/health"
 	"devctl/internal/probe"
@@ -29,12 +32,13 @@ type Machine struct {
 	// LookupEnv reads the environment.
 	LookupEnv func(string) (string, bool)
 
-	inventory *device.Inventory
-	files     sysfs.Machine
-	cdi       *cdi.Specs
-	goos      string
-	workers   probe.Workers
-	reports   map[device.Runtime]source.Report
+	inventory  *device.Inventory
+	files      sysfs.Machine
+	cdi        *cdi.Specs
+	goos       string
+	workers    probe.Workers
+	reports    map[device.Runtime]source.Report
+	fabricWait time.Duration // spent so far
 }
 
 // Load returns an inventory with at least the facts that are needed.
@@ -51,11 +55,14 @@ func (m *Machine) Load(need device.Need) (*device.Inventory, error) {
 		return nil, err
 	}
 
-	// One library's answer can call for another, as NVML's does for CUDA under MIG.
-	judged := m.judge()
-	for next := m.unasked(judged); len(next) > 0; next = m.unasked(judged) {
-		m.ask(next)
-		judged = m.judge()
+	judged := m.askAll(installed)
+	// Without persistence mode, this very run may have started the driver, whose GPUs then take a moment to join.
+	const fabricTime, fabricInterval = 3 * time.Second, 250 * time.Millisecond
+	for ; judged.AwaitsFabric() && m.fabricWait < fabricTime; m.fabricWait += fabricInterval {
+		time.Sleep(fabricInterval)
+		delete(m.reports, device.NVML)
+		delete(m.reports, device.CUDA)
+		judged = m.askAll(installed)
 	}
 	if installed != nil {
 		judged.Frameworks = installed()
@@ -63,6 +70,21 @@ func (m *Machine) Load(need device.Need) (*device.Inventory, error) {
 	m.addProcesses(judged)
 	m.inventory = health.Explain(stack.Number(judged))
 	return m.inventory, nil
+}
+
+// askAll asks until no library is left that could change the answer. One's answer can call for another,
+// as NVML's does for CUDA under MIG. installed may be nil.
+func (m *Machine) askAll(installed frameworkSearch) *device.Inventory {
+	judged := m.judge()
+	for next := m.unasked(judged); len(next) > 0; next = m.unasked(judged) {
+		// A library from a Python environment is loaded only for a job, which is about to load it anyway.
+		if slices.Contains(next, device.HIP) && len(m.Command) > 0 && installed != nil && installed().Torch != nil {
+			m.workers.HIP = installed().Torch.OwnHIP
+		}
+		m.ask(next)
+		judged = m.judge()
+	}
+	return judged
 }
 
 // look reads the files, and asks again the libraries that told less than is needed now.
@@ -105,6 +127,7 @@ func (m *Machine) judge() *device.Inventory {
 	facts := merge.Facts(m.goos, m.files.Devices, m.reports)
 	facts.Host, facts.Masks = m.files.Host, stack.Masks(m.LookupEnv)
 	facts.NICs, facts.Unchecked, facts.WSL = m.files.NICs, m.files.Unchecked, m.files.WSL
+	facts.InContainer, facts.InSlurmJob = m.files.InContainer, m.Root == "" && m.isSet("SLURM_JOB_ID")
 	facts.System = m.files.System
 	facts.Devctl = m.Version
 	told, _ := m.LookupEnv(stack.VendorVariable)

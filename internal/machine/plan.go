@@ -40,7 +40,7 @@ func (s Selection) plan(situation stack.Situation, wake device.Wake) (libraries 
 // disturbsSleeper reports whether a library would wake a GPU that may not be woken.
 func disturbsSleeper(inv *device.Inventory, library device.Runtime, wake device.Wake) bool {
 	return inv.Has(func(d *device.Device) bool {
-		return d.State == device.Asleep && stack.Opens(library, d) && !mayWake(inv, d, wake)
+		return d.State == device.Asleep && stack.Opens(inv, library, d) && !mayWake(inv, d, wake)
 	})
 }
 

@@ -7,12 +7,16 @@ import (
 	"devctl/internal/probe/procs"
 )
 
-// addProcesses says who is on each device, where the system's files can tell.
+// addProcesses says who is on each device.
 func (m *Machine) addProcesses(inv *device.Inventory) {
-	if !m.Need.Any(device.NeedUsers) || inv.OS != "linux" {
+	if !m.Need.Any(device.NeedUsers) {
 		return
 	}
 	devices := inv.Select(device.TakesJobs)
+	if inv.OS != "linux" { // where the libraries have listed them all
+		procs.Identify(devices)
+		return
+	}
 	procs.Complete(procs.Options{
 		Root: m.Root, Everything: m.Need.Any(device.NeedProcesses), Timeout: min(m.Timeout, cmp.Or(m.StragglerTime, m.Timeout)),
 	}, devices)

@@ -123,6 +123,8 @@ func (e *noNameError) Hint() string {
 		return seeNames(e.to)
 	case finding >= 0:
 		return e.inv.Findings[finding].Text
+	case e.inv.HasMIG() && e.device.Vendor == device.NVIDIA && !e.device.MIG && e.to.Via(e.inv, e.device) == device.CUDA:
+		return `CUDA shows only some devices beside a MIG slice; name its UUID in CUDA_VISIBLE_DEVICES, or let "devctl best" do so`
 	case e.device.Split():
 		return "it is partitioned; " + seeNames(e.to)
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 // gpuNumber is a device.GPUNumber that no notation reads, as a column or a sentence has it: 1, GPU 1 or nvml:1/0.
-var gpuNumber = matching(`(?:gpu +)?((?:nvml:)?\d+(?:/\d+)?)`)
+var gpuNumber = matching(`(?:gpu +)?((?:nvml:|dxgi:)?\d+(?:/\d+)?)`)
 
 // readNumber returns the id of the GPU that has a number. Where the
 // numbers are not bare, a bare one is still taken if no numbering gives it to another GPU.

@@ -3,6 +3,7 @@ package pick
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"devctl/internal/device"
 )
@@ -92,5 +93,9 @@ func (c *contest) notes(r Result) (notes []string) {
 	if len(passedOver) > 1 {
 		which += fmt.Sprintf(" and %d more", len(passedOver)-1)
 	}
-	return append(notes, "skipped "+which+": "+passedOver[0].Reason+`; see "devctl check"`)
+	note := "skipped " + which + ": " + passedOver[0].Reason
+	if passedOver[0].obstacle == unavailable {
+		return append(notes, note+`; see "devctl check"`)
+	}
+	return append(notes, strings.TrimSuffix(note+"; "+c.cureForUnsuited(passedOver[0].Device), "; "))
 }

@@ -149,7 +149,7 @@ func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
 		if c.rulesOutFallback(e, chosen[0].Kind) {
 			refusal := c.refuse([]Entry{e})
 			if e.obstacle > maybeMasked {
-				refusal.next += "; --kind " + string(chosen[0].Kind) + " runs the job without it"
+				refusal.Instead = "--kind " + string(chosen[0].Kind) + " runs the job without it"
 			}
 			return nil, refusal
 		}
@@ -157,7 +157,7 @@ func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
 	if chosen[0].Kind == device.CPU && c.Confine && len(c.Kinds) == 0 {
 		if i := slices.IndexFunc(c.inv.Probes, c.mayHideGPU); i >= 0 {
 			why := c.inv.Probes[i].Name.Title() + " fails: " + c.inv.Probes[i].Detail
-			return nil, &Refusal{message: c.cannotFind(why), next: seeCheck + "; --kind cpu runs the job without a GPU"}
+			return nil, &Refusal{message: c.cannotFind(why), next: seeCheck, Instead: "--kind cpu runs the job without a GPU"}
 		}
 	}
 	for _, d := range chosen {

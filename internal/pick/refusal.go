@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"devctl/internal/device"
+	"devctl/internal/stack"
+	"devctl/internal/stack/graphics"
 )
 
 // Refusal is a request that no device meets.
@@ -23,6 +25,9 @@ type Refusal struct {
 	CanShare bool
 	// OwnClaim is a device that would do, and that the same user has claimed; or nil.
 	OwnClaim *device.Device
+
+	// Instead says how to do without the device, or is "".
+	Instead string
 
 	message, next string
 }
@@ -128,8 +133,30 @@ func (c *contest) cureFor(e *Entry) string {
 	switch {
 	case e.obstacle == foreign:
 		return fmt.Sprintf("pass --vendor %s if the name is for a build for %s", e.Vendor, e.Vendor.Title())
-	case e.obstacle == unavailable, e.obstacle == unsuited && c.Confine:
+	case e.obstacle == unavailable:
 		return cmp.Or(c.Barred[e.ID].Fix, seeCheck)
+	case e.obstacle == unsuited:
+		return c.cureForUnsuited(e.Device)
+	}
+	return ""
+}
+
+// cureForUnsuited gives the fix itself, since check has no objection to a GPU that only this job cannot use.
+func (c *contest) cureForUnsuited(d *device.Device) string {
+	if _, fix := stack.Misfit(c.inv, c.framework, d); fix != "" {
+		return fix
+	}
+	runtime := d.ComputeRuntime()
+	if c.For != nil {
+		runtime = c.For.Via(c.inv, d)
+	}
+	for _, f := range c.inv.Findings {
+		if f.Device == d.ID && (f.Runtime == runtime || f.Severity != device.Info) {
+			return f.Fix
+		}
+	}
+	if runtime == device.Vulkan && !d.Split() {
+		return graphics.InstallVulkan(c.inv, d)
 	}
 	return ""
 }

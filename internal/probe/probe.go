@@ -3,7 +3,6 @@ package probe
 
 import (
 	"os"
-	"runtime"
 
 	"devctl/internal/child"
 	"devctl/internal/device"
@@ -37,11 +36,11 @@ func Serve(args []string) bool {
 
 // Files returns what is known without a library, and the system that it is from.
 func Files(o sysfs.Options) (m sysfs.Machine, goos string, err error) {
-	if o.Root == "" && runtime.GOOS != "linux" {
+	if o.Root == "" && host.OS != "linux" {
 		m.Host, _ = os.Hostname()
 		m.System = host.System()
-		m.Devices = []source.Sighting{source.CPU(host.Processor(), host.Memory())}
-		return m, runtime.GOOS, nil
+		m.Devices = append(dxgi.Sleepers(), source.CPU(host.Processor(), host.Memory()))
+		return m, host.OS, nil
 	}
 	m, err = sysfs.Scan(o)
 	return m, "linux", err

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"math"
+	"os"
+	"os/exec"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -11,6 +13,7 @@ import (
 
 	"devctl/internal/device"
 	"devctl/internal/probe/dl"
+	"devctl/internal/probe/hip"
 	"devctl/internal/probe/source"
 	"devctl/internal/probe/wait"
 	"devctl/internal/probe/worker"
@@ -23,6 +26,10 @@ type Workers struct {
 	Announce wait.Announcer // may be nil
 	// Env is all the variables under which the libraries start, each name once; nil for devctl's own.
 	Env []string
+	// IsJobsTest is set if the libraries are to behave just as they will for a job.
+	IsJobsTest bool
+	// HIP is the file to ask in place of the system's HIP, or "".
+	HIP string
 	// StragglerTime replaces the timeout, if it is shorter and not 0, once one device has answered in full.
 	StragglerTime time.Duration
 
@@ -89,9 +96,22 @@ func (w *Workers) workerFor(r device.Runtime) *worker.Worker {
 		w.byRuntime = map[device.Runtime]*worker.Worker{}
 	}
 	if w.byRuntime[r] == nil {
-		w.byRuntime[r] = &worker.Worker{Runtime: r, Env: w.Env}
+		w.byRuntime[r] = &worker.Worker{Runtime: r, Env: w.environmentFor(r)}
 	}
 	return w.byRuntime[r]
+}
+
+func (w *Workers) environmentFor(r device.Runtime) []string {
+	with := func(name, value string) []string { return append((&exec.Cmd{Env: w.Env}).Environ(), name+"="+value) }
+	switch {
+	case r == device.HIP && w.HIP != "":
+		return with(hip.LibraryVariable, w.HIP)
+	case r == device.CUDA && !w.IsJobsTest:
+		// cuInit would connect to an MPS daemon, which makes it wait until another user's server
+		// has shut down, and asks that server to. Under this path there can be no daemon.
+		return with("CUDA_MPS_PIPE_DIRECTORY", os.DevNull)
+	}
+	return w.Env
 }
 
 func staticReports(runtimes []device.Runtime) (reports []source.Report) {

@@ -69,7 +69,7 @@ func (o Output) checkOfHost(r fleet.Report) {
 		r.Unchecked = slices.Concat(r.Unchecked[:first], r.Unchecked[first+1:])
 	}
 	o.findings(r.Findings, false)
-	if len(r.Builds()) == 0 && r.Groups[0].Summary != fleet.NoGPU {
+	if len(r.Builds()) == 0 && r.IsWorkstation {
 		o.paragraph(p, cell{"frameworks: ", faint}, "no torch, JAX or TensorFlow was found")
 	}
 	o.scope(r)

@@ -124,6 +124,7 @@ func healthLines(line lineWriter, r row) {
 	h := r.Health
 	line("health",
 		reading("%d uncorrected ECC errors", h.ECCUncorrected),
+		counted("%d corrected", *cmp.Or(h.ECCCorrected, new(uint64(0)))),
 		when(h.ECCOff, "ECC off"),
 		counted("%d uncorrected in SRAM", h.SRAMUncorrected),
 		phrase("compute mode %s", string(h.ComputeMode)),

@@ -27,6 +27,7 @@ func (m *metrics) addReadings(d *device.Device, labels ...label) {
 	add("devctl_device_temperature_celsius", "Temperature of the chip.", optionalFloat(d.Usage.Celsius))
 	add("devctl_device_power_watts", "Power drawn.", optionalFloat(d.Usage.Watts))
 	add("devctl_device_ecc_uncorrected_errors", "Uncorrected ECC errors since the driver was loaded.", ecc)
+	add("devctl_device_ecc_corrected_errors", "Corrected ECC errors since the driver was loaded.", optionalUint(d.Health.ECCCorrected))
 	add("devctl_device_link_lanes", "Width of the PCIe link.", knownIf(d.Link.Width > 0, count(d.Link.Width)))
 	add("devctl_device_nvlinks", "NVLinks that the device has.", knownIf(links.Links > 0, count(links.Links)))
 	add("devctl_device_nvlinks_up", "NVLinks that carry traffic.", knownIf(links.Links > 0, count(links.Up())))

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/fleet"
 )
@@ -114,7 +115,9 @@ func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() er
 			{drop: []string{"time"}},
 		},
 	}
+	isEmpty := true
 	add = func(t tenant) {
+		isEmpty = false
 		tone, use := plain, joinKnown("+", string(t.Role), when(t.claimed, "claim"))
 		if !t.Computes() {
 			tone = faint
@@ -128,7 +131,13 @@ func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() er
 		}
 		g.add(cells...)
 	}
-	return add, func() error { return o.writeGrid(g) }
+	return add, func() error {
+		if isTerminal := o.Width > 0; isEmpty && isTerminal && !o.NoHeader {
+			o.print("no process was found on any GPU\n")
+			return nil
+		}
+		return o.writeGrid(g)
+	}
 }
 
 // pid is not known for a claim from another container, or on Windows.
@@ -155,19 +164,35 @@ func elapsed(seconds *int) string {
 // whyUnseen says which of a device's processes are missing, or gives "".
 func whyUnseen(r row) string {
 	hasNoUsers := !r.Kind.TakesJobs() || r.Split() || r.Unbound || r.State == device.Asleep
-	switch {
-	case hasNoUsers, r.Usage.Seen == device.SeenAll:
+	switch seen := r.Usage.Seen; {
+	case hasNoUsers:
 		return ""
 	case r.Reserved():
 		return "a virtual machine's processes cannot be seen"
-	case r.Withheld() && r.Usage.Seen == "":
+	case r.Withheld() && seen == "":
 		return "it is withheld from this container or job, and its processes cannot be seen"
-	case r.Usage.Seen == device.SeenCompute:
-		return "some graphics programs cannot be seen; run it as root, on the machine itself"
-	case r.Usage.Seen == device.SeenOwn:
-		return "other users' processes cannot be seen; run it as root"
-	case r.Usage.Seen == device.SeenContainer:
-		return "processes outside this container cannot be seen; run it on the host"
+	case seen == "":
+		return "processes cannot be seen, so it may be in use; its driver was not asked, or did not say"
+	case r.UnlistedBytes() > 0:
+		return "no listed process accounts for " + device.FormatBytes(r.UnlistedBytes()) + " of its memory; " + howToSeeMore(r)
+	case seen == device.SeenAll, r.IsExplained():
+		return ""
 	}
-	return "processes cannot be seen, so it may be in use; its driver was not asked, or did not say"
+	return "some processes may be missing; " + howToSeeMore(r)
+}
+
+func howToSeeMore(r row) string {
+	switch {
+	case advice.For(r.inv).HasWindowsDriver():
+		return "Windows' Task Manager shows the rest"
+	case r.inv.OS == "darwin":
+		return "Activity Monitor shows the rest"
+	case r.Usage.Seen == device.SeenContainer: // NVIDIA's drivers before 535.113 hide even the container's own
+		return "to see all, run devctl on the host, or start the container with --pid=host"
+	case r.Usage.Seen != device.SeenAll:
+		return "to see all, run devctl as root on the machine itself"
+	case r.Vendor == device.NVIDIA: // a job's orphaned workers keep its memory, and NVML does not list them
+		return "to find the rest, run sudo fuser -v /dev/nvidia*"
+	}
+	return "to find the rest, run sudo fuser -v /dev/dri/* /dev/kfd"
 }

@@ -48,7 +48,7 @@ func (r row) isPartition() bool { return r.card != r.Device }
 
 // needsOtherTorch reports whether the row's torch name holds only in another build of torch than the owner's.
 func (r row) needsOtherTorch() bool {
-	return r.Names.Torch.Known() && r.Vendor.SharesCUDAName() && r.Vendor != r.owner
+	return r.Names.Torch.Type == device.TorchCUDA && r.Vendor.SharesCUDAName() && r.Vendor != r.owner
 }
 
 // nameIn is "" for a device that has no such name, or that its name would not find.

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
+	"devctl/internal/stack/rocm"
 )
 
 // Misfit says why an installed framework cannot use a GPU, and what to do about it.
@@ -30,7 +32,7 @@ func FitOf(inv *device.Inventory, f device.Installed, d *device.Device) (fit kit
 	switch {
 	case f.Vendor == "" && f.SeesGPUs(): // through a plug-in that devctl does not know
 	case toCPU != "":
-		fit = kit.Misfit(toCPU+"="+f.Overrides[toCPU]+" keeps it to the CPU", "unset "+toCPU)
+		fit = kit.Misfit(toCPU+"="+f.Overrides[toCPU]+" keeps it to the CPU", advice.For(inv).Unset(toCPU))
 	case !IsBuiltFor(f, d):
 		fit.Why, fit.IsSure = f.Describe(), true
 	case f.Flaw != "":
@@ -68,7 +70,7 @@ func Install(inv *device.Inventory, f device.Installed, d *device.Device) (fix s
 }
 
 // IsBoughtToCompute reports whether a GPU is a reason to want another build of a framework.
-// An integrated one, which most CPUs have, is not, unless it is NVIDIA's.
+// An integrated one, which most CPUs have, is not, unless it is NVIDIA's, an Instinct's or a Ryzen AI Max's.
 func IsBoughtToCompute(d *device.Device) bool {
-	return d.Kind == device.Discrete || d.Vendor == device.NVIDIA
+	return d.Kind == device.Discrete || d.Vendor == device.NVIDIA || rocm.IsInstinct(d) || d.Arch == "gfx1151"
 }

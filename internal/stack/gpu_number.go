@@ -16,6 +16,9 @@ func NumberGPUs(inv *device.Inventory) {
 		if index, known := d.Index(device.NVML); known {
 			d.Names.Number = numberAfter("nvml:", index)
 		}
+		if index, known := d.Index(device.Metal); known {
+			d.Names.Number = numberAfter("metal:", index)
+		}
 	}
 	for i, d := range rocm.SMIOrder(inv) {
 		if rocm.WhySMIMaySkip(d) != "" || inv.IsFiltered() {
@@ -32,6 +35,12 @@ func NumberGPUs(inv *device.Inventory) {
 			names.Number = numberAfter("", index)
 		case names.Number == "" && names.Torch.Type != device.TorchCUDA: // cuda:N may be another maker's card
 			names.Number = device.GPUNumber(names.Torch.String())
+		}
+		if index, known := d.Index(device.DXGI); known && d.Names.Number == "" { // only Windows itself counts it
+			d.Names.Number = numberAfter("dxgi:", index)
+			if len(gpus) == 1 && areBare {
+				d.Names.Number = "0"
+			}
 		}
 		for i := range d.Partitions {
 			if slice := &d.Partitions[i]; slice.Partition == device.MIGSlice && d.Names.Number != "" {

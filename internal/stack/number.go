@@ -26,6 +26,7 @@ func Number(judged *device.Inventory) *Numbering {
 
 // dropUnreachableRuntimes forgets the runtimes that could have served a device, had it been whole, sound and granted.
 func dropUnreachableRuntimes(d *device.Device) {
+	delete(d.Runtimes, d.FailedRuntime)
 	if d.State == device.Unusable || d.Withheld() || d.Split() {
 		maps.DeleteFunc(d.Runtimes, func(_ device.Runtime, n device.Number) bool { return n.Index == nil })
 	}

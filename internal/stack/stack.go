@@ -106,11 +106,12 @@ func Wants(situation Situation) (libraries []device.Runtime) {
 	return slices.Concat(libraries, graphics.Wants(situation), programWants(situation.Inventory, situation.Need))
 }
 
-// Opens reports whether loading a library would open a device, and so wake it.
-// The portable APIs start every maker's driver, and Level Zero opens every render node.
-func Opens(library device.Runtime, d *device.Device) bool {
+// Opens reports whether loading a library would open a device, and so wake it. The portable APIs start every
+// maker's driver. Level Zero opens every render node on Linux, and on Windows only Intel's adapters.
+func Opens(inv *device.Inventory, library device.Runtime, d *device.Device) bool {
 	s := ofRuntime(library)
-	return !s.OpensOnlyItsOwn || s == Of(d)
+	opensOnlyItsOwn := s.OpensOnlyItsOwn || library == device.LevelZero && inv.OS == "windows"
+	return !opensOnlyItsOwn || s == Of(d)
 }
 
 // Unanswered returns the libraries whose failure to start would concern a device.

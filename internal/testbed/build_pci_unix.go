@@ -39,6 +39,10 @@ func (t *tree) pciCard(c *card) {
 		up, down := ownSwitch(slot, c.line)
 		t.file(up+"/vendor", "0x%s", c.line["id"][:4])
 		t.file(down+"/vendor", "0x%s", c.line["id"][:4])
+		if vendor, model, hasIDs := strings.Cut(c.line["switch"], ":"); hasIDs {
+			t.file(down+"/vendor", "0x%s", vendor)
+			t.file(down+"/device", "0x%s", model)
+		}
 		c.dir = t.function(down, c.line)
 		t.pcie(c.dir, down, line{"lanes": "1/1/1", "gen": "2.5/2.5/2.5"})
 		t.pcie(up, slot, c.line)

@@ -8,7 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"strings"
 )
 
 // processes writes the programs on a card, which a mounted machine shows only if its host has a user:
@@ -37,13 +36,6 @@ func (t *tree) processes(c *card) {
 	for _, p := range entriesOf(c.line["owners"]) {
 		t.owner(p)
 	}
-}
-
-func entriesOf(list string) (entries [][]string) {
-	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
-		entries = append(entries, strings.Split(entry, ":"))
-	}
-	return entries
 }
 
 func (t *tree) rocmProcesses(c *card) {

@@ -66,8 +66,6 @@ func (s Spec) Build(root string) error {
 	return t.err
 }
 
-func (l line) text(key string) string { return strings.ReplaceAll(l[key], "+", " ") }
-
 func (t *tree) host(h line) {
 	kB := h.int("ram") << 20
 	t.file("etc/hostname", "%s", h["name"])

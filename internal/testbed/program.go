@@ -1,6 +1,7 @@
 package testbed
 
 import (
+	"cmp"
 	"fmt"
 	"os"
 	"os/exec"
@@ -26,6 +27,11 @@ var repository = func() string {
 
 // BuildProgram builds devctl into dir as make does, and returns its path.
 func BuildProgram(dir string, flags ...string) (string, error) {
+	if built := os.Getenv("DEVCTL_TEST_PROGRAM"); built != "" { // as under Wine, which has no Go
+		program, err := os.ReadFile(built)
+		path := filepath.Join(dir, filepath.Base(built))
+		return path, cmp.Or(err, os.WriteFile(path, program, 0o755))
+	}
 	args := append([]string{"build", "-tags=signals", "-ldflags=-checklinkname=0", "-o", dir + string(filepath.Separator)}, flags...)
 	cmd := exec.Command("go", append(args, "./cmd/devctl")...)
 	cmd.Dir, cmd.Env = Repository("."), append(os.Environ(), "CGO_ENABLED=0")

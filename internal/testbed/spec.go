@@ -32,7 +32,7 @@
 //
 //	pci, id, class, revision   its address; vendor:device, class and revision in hex
 //	lanes, gen    the link's width and GT/s, each as current/card's/slot's
-//	switch        the card holds a PCIe switch
+//	switch        the card holds a PCIe switch, whose lower port has the card's vendor, or the given vendor:device
 //	boot=1        the firmware's display
 //	physfn        the parent's address, of a virtual function
 //	fallen        its configuration reads as all ones
@@ -74,6 +74,16 @@ import (
 type line map[string]string
 
 func (l line) has(key string) bool { _, ok := l[key]; return ok }
+
+func (l line) text(key string) string { return strings.ReplaceAll(l[key], "+", " ") }
+
+// entriesOf splits a value such as 1:a,2:b.
+func entriesOf(list string) (entries [][]string) {
+	for entry := range strings.FieldsFuncSeq(list, func(r rune) bool { return r == ',' }) {
+		entries = append(entries, strings.Split(entry, ":"))
+	}
+	return entries
+}
 
 func (l line) int(key string) int {
 	n, _ := strconv.Atoi(l[key])

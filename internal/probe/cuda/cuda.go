@@ -56,16 +56,23 @@ func start(cuda dl.Lib) device.Probe {
 	switch code {
 	case success, noDevice, invalidDevice: // it works, if only to show this process nothing
 	case stubLibrary:
-		end = failures.Failed(function, code)
+		end = failures.Failed(function, code, "")
 		end.Detail += ": " + cuda.Path
 	default:
-		end = failures.Failed(function, code)
+		end = failures.Failed(function, code, errorName(cuda, code))
 	}
 	var version int32
 	if result(cuda.Call("cuDriverGetVersion", &version)) == success && version > 0 {
 		end.CUDAVersion = source.CUDAVersion(int(version))
 	}
 	return end
+}
+
+// errorName is CUDA's own, such as CUDA_ERROR_OUT_OF_MEMORY, or "". It needs no cuInit.
+func errorName(cuda dl.Lib, code result) string {
+	var name uintptr
+	cuda.Call("cuGetErrorName", code, &name)
+	return dl.Text(dl.ArrayAt[byte](name))
 }
 
 // Probe is a source.Func.

@@ -35,7 +35,7 @@ func describe(index int, d *source.Sighting, save func()) {
 	cuda, _ := started()
 	var handle int32
 	if code := result(cuda.Call(getHandle, &handle, index)); code != success {
-		d.Health.Add(failures.Explain(getHandle, code))
+		d.Health.Add(failures.Explain(getHandle, code, errorName(cuda, code)))
 		return
 	}
 	g := gpu{d, cuda, handle}
@@ -83,7 +83,7 @@ func read[T any](g gpu, function string, args ...any) *T {
 		return output
 	case notSupported, missingFunction:
 	default:
-		_, evidence := failures.Explain(function, code)
+		_, evidence := failures.Explain(function, code, errorName(g.cuda, code))
 		g.Health.AddUnread("CUDA's description", evidence)
 	}
 	return new(T)

@@ -64,16 +64,25 @@ func (l Lib) Call(name string, args ...any) int32 {
 	if fn == 0 {
 		return Missing
 	}
+	return int32(invoke(fn, args))
+}
+
+// Word is Call for a function that returns a pointer or a 64-bit number. It gives 0 if the library lacks the function.
+func (l Lib) Word(name string, args ...any) uintptr {
+	fn := symbol(l.handle, name)
+	if fn == 0 {
+		return 0
+	}
 	return invoke(fn, args)
 }
 
 // Method calls a slot of a COM object's table, with arguments as for Call.
 func Method(object uintptr, slot int, args ...any) int32 {
 	table := *(**[64]uintptr)(*(*unsafe.Pointer)(unsafe.Pointer(&object)))
-	return invoke(table[slot], append([]any{object}, args...))
+	return int32(invoke(table[slot], append([]any{object}, args...)))
 }
 
-func invoke(fn uintptr, args []any) int32 {
+func invoke(fn uintptr, args []any) uintptr {
 	var pins Pins
 	defer pins.Release()
 	words := make([]uintptr, len(args))
@@ -87,7 +96,7 @@ func invoke(fn uintptr, args []any) int32 {
 			words[i] = uintptr(pins.Pointer(arg))
 		}
 	}
-	return int32(call(fn, words...))
+	return call(fn, words...)
 }
 
 // Pins keeps Go memory in place while C may follow pointers to it. The zero value is ready to use:
@@ -121,6 +130,15 @@ func (p *Pins) Release() { p.pinner.Unpin() }
 func Text(array []byte) string {
 	text, _, _ := bytes.Cut(array, []byte{0})
 	return strings.TrimSpace(strings.ToValidUTF8(string(text), ""))
+}
+
+// ArrayAt returns the elements at an address in C's memory, up to the first that is zero. The address may be null.
+func ArrayAt[T byte | uint16](address uintptr) (elements []T) {
+	at := *(*unsafe.Pointer)(unsafe.Pointer(&address))
+	for ; at != nil && *(*T)(at) != 0; at = unsafe.Add(at, unsafe.Sizeof(T(0))) {
+		elements = append(elements, *(*T)(at))
+	}
+	return elements
 }
 
 // Enumerate calls a function whose last arguments are a 32-bit count and an array: first for the count,

@@ -15,7 +15,8 @@ import (
 const Available = true
 
 func open(name string) (Lib, error) {
-	if strings.HasSuffix(name, ".dll") || strings.Contains(name, ".so") != (runtime.GOOS == "linux") {
+	isForThisSystem := strings.Contains(name, ".so") == (runtime.GOOS == "linux") && !strings.HasSuffix(name, ".dll")
+	if !isForThisSystem && !path.IsAbs(name) {
 		return Lib{}, os.ErrNotExist
 	}
 	// The reason for a failure is kept for the thread, and purego fetches it with a second call.
@@ -31,7 +32,7 @@ func load(file string) (Lib, error) {
 	}
 	const origin, longestPath = 6, 4096 // RTLD_DI_ORIGIN, which only glibc has, and PATH_MAX
 	lib, folder := Lib{handle: handle}, make([]byte, longestPath)
-	if dlinfo := symbol(purego.RTLD_DEFAULT, "dlinfo"); dlinfo != 0 && invoke(dlinfo, []any{handle, origin, folder}) == 0 {
+	if dlinfo := symbol(purego.RTLD_DEFAULT, "dlinfo"); dlinfo != 0 && int32(invoke(dlinfo, []any{handle, origin, folder})) == 0 {
 		lib.Path = path.Join(Text(folder), path.Base(file))
 	}
 	return lib, nil

@@ -2,6 +2,7 @@ package dl
 
 import (
 	"errors"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -13,9 +14,13 @@ const Available = true
 
 // open takes a full path or searches System32 alone, so that a file in the current folder cannot pass as a driver.
 func open(name string) (Lib, error) {
+	flags, path := uintptr(windows.LOAD_LIBRARY_SEARCH_SYSTEM32), ""
+	if filepath.IsAbs(name) { // the libraries that it needs may lie beside it
+		flags, path = flags|windows.LOAD_LIBRARY_SEARCH_DLL_LOAD_DIR, name
+	}
 	if strings.HasSuffix(name, ".dll") {
-		if handle, err := windows.LoadLibraryEx(name, 0, windows.LOAD_LIBRARY_SEARCH_SYSTEM32); err == nil {
-			return Lib{handle: uintptr(handle)}, nil
+		if handle, err := windows.LoadLibraryEx(name, 0, flags); err == nil {
+			return Lib{Path: path, handle: uintptr(handle)}, nil
 		}
 	}
 	return Lib{}, errors.New("the library is not in System32")

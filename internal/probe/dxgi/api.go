@@ -52,7 +52,8 @@ type adapterDesc struct {
 }
 
 // From d3dkmthk.h, which mingw-w64 10 lacks, so no test holds these. They follow Microsoft's reference
-// for D3DKMT_OPENADAPTERFROMLUID, D3DKMT_CLOSEADAPTER, D3DKMT_QUERYADAPTERINFO and D3DKMT_ADAPTERADDRESS.
+// for D3DKMT_OPENADAPTERFROMLUID, D3DKMT_CLOSEADAPTER, D3DKMT_QUERYADAPTERINFO, D3DKMT_ADAPTERADDRESS and
+// D3DKMT_ADAPTER_PERFDATA, and agree with fastfetch's copy of the header.
 type (
 	openAdapter struct {
 		_       structs.HostLayout
@@ -74,15 +75,27 @@ type (
 		_                     structs.HostLayout
 		Bus, Device, Function uint32
 	}
+	adapterPerformance struct {
+		_           structs.HostLayout
+		Index       uint32
+		_           [5]uint64 // clocks and bandwidths
+		_           [2]uint32 // fan and power
+		DeciCelsius uint32
+		_           uint8
+	}
 )
 
-const queryAddress = 6 // KMTQAITYPE_ADAPTERADDRESS
+const (
+	queryAddress     = 6  // KMTQAITYPE_ADAPTERADDRESS
+	queryPerformance = 62 // KMTQAITYPE_ADAPTERPERFDATA
+)
 
 // From pdh.h and pdhmsg.h.
 const (
-	formatLarge = 0x400
-	validData   = 0
-	newData     = 1
+	formatLarge        = 0x400
+	validData          = 0
+	newData            = 1
+	moreData    uint32 = 0x800007d2
 )
 
 type counterValue struct {
@@ -90,6 +103,22 @@ type counterValue struct {
 	Status uint32 `c:"CStatus"`
 	Value  int64  `c:"largeValue"`
 }
+
+type counterItem struct {
+	_     structs.HostLayout
+	Name  uintptr      `c:"szName"`
+	Value counterValue `c:"FmtValue"`
+}
+
+// powerData is CM_POWER_DATA, the value of DEVPKEY_Device_PowerData.
+type powerData struct {
+	_     structs.HostLayout
+	Size  uint32 `c:"PD_Size"`
+	State uint32 `c:"PD_MostRecentPowerState"`
+	_     [12]uint32
+}
+
+const poweredOff = 4 // PowerDeviceD3
 
 // From cfgmgr32.h and cfg.h.
 const (
@@ -100,13 +129,9 @@ const (
 	propertyService       = 0x5
 	propertyBusNumber     = 0x16
 	propertyAddress       = 0x1d
+	propertyPowerData     = 0x1f
 
 	noSuchValue = 0x25
-
-	problemWillBeRemoved      = 0x15
-	problemDisabled           = 0x16
-	problemDisabledInFirmware = 0x1d
-	problemHeldForEject       = 0x2f
 )
 
 // wide returns a string as Windows takes it.

@@ -1,4 +1,4 @@
-// Package dxgi lists Windows' display adapters, with their free memory, and the cards that have no working driver.
+// Package dxgi lists Windows' display adapters, with their memory, load and processes, and the cards that have no working driver.
 package dxgi
 
 import (
@@ -19,14 +19,17 @@ const success = 0
 
 var (
 	openDXGI = sync.OnceValues(func() (dl.Lib, error) { return dl.Open("dxgi.dll") })
-	openGDI  = sync.OnceValues(func() (dl.Lib, error) { return dl.Open("gdi32.dll") })
+	openGDI  = sync.OnceValues(func() (dl.Lib, error) { return dl.Open(gdiName) })
+	// gdiName is set by the linker in tests, since no program can do without the real library.
+	gdiName = "gdi32.dll"
 )
 
 // adapter is what DXGI and the kernel say of one display adapter.
 type adapter struct {
 	adapterDesc
-	index int
-	pci   device.PCIAddr
+	index    int
+	pci      device.PCIAddr
+	isAsleep bool
 }
 
 // Probe is a source.Func.
@@ -42,18 +45,25 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 	}
 	defer dl.Method(factory, slotRelease)
 
-	adapters := withoutRepeats(listAdapters(factory))
+	adapters, onBus := withoutRepeats(listAdapters(factory)), pciDevices()
 	for slot, a := range adapters {
+		a.isAsleep = slices.ContainsFunc(sleepers(onBus), func(d source.Sighting) bool { return d.PCI == a.pci })
 		out(slot, new(a.describe()), true)
 	}
-	for i, d := range driverless(pciDevices()) {
+	for i, d := range driverless(onBus) {
 		out(len(adapters)+i, &d, true)
 	}
+	if !need.Any(device.NeedMemory | device.NeedDetail) {
+		return source.OK
+	}
+	// The counters are slow to start, and may fail or hang, so the adapters have been handed over without them.
+	counted := readCounters(need)
 	for slot, a := range adapters {
-		d := a.describe()
-		// The counters are slow to start, and NVML gives NVIDIA's figure.
-		if need.Any(device.NeedMemory) && d.Kind.IsGPU() && d.Vendor != device.NVIDIA {
-			d.Memory.Free = freeMemory(d.Memory, a.memoryInUse, host.Memory().Free)
+		if d := a.describe(); d.Kind.IsGPU() {
+			counted.complete(&d, a.LUID, host.Memory().Free)
+			if need.Any(device.NeedTemperature) && !a.isAsleep { // the driver would wake the card to answer
+				d.Usage.Celsius = temperature(a.LUID)
+			}
 			out(slot, &d, true)
 		}
 	}
@@ -101,6 +111,7 @@ func (a *adapter) describe() source.Sighting {
 	name := text(a.Description[:])
 	d := pciids.Describe(a.VendorID, a.DeviceID)
 	d.Name, d.LUID, d.PCI = d.Vendor.Model(name), a.LUID.String(), a.pci
+	d.Asleep, d.Sleeps = a.isAsleep, d.Kind == device.Discrete && device.IsMobileModel(name)
 	d.Index, d.Adapter = &a.index, &device.Adapter{Index: a.index, Driver: name}
 	const saturated = 0xfff00000 // what a 32-bit field holds for any card of 4 GiB or more
 	switch {
@@ -120,26 +131,37 @@ func (id luid) String() string {
 	return source.LUID(binary.LittleEndian.AppendUint64(nil, uint64(id.High)<<32|uint64(id.Low)))
 }
 
-// address asks the kernel for an adapter's place on the bus, which comes with no domain.
-func address(id luid) device.PCIAddr {
+// askKernel fills answer with one sort of fact about an adapter.
+func askKernel[T any](id luid, sort uint32, answer *T) (succeeded bool) {
 	gdi, err := openGDI()
 	opened := openAdapter{LUID: id}
 	if err != nil || gdi.Call("D3DKMTOpenAdapterFromLuid", &opened) != success {
-		return 0
+		return false
 	}
 	defer gdi.Call("D3DKMTCloseAdapter", &closeAdapter{Adapter: opened.Adapter})
 
 	var pins dl.Pins
 	defer pins.Release()
-	var at adapterAddress
 	query := adapterQuery{
-		Adapter: opened.Adapter, Type: queryAddress, Answer: pins.Pointer(&at), AnswerSize: uint32(unsafe.Sizeof(at)),
+		Adapter: opened.Adapter, Type: sort, Answer: pins.Pointer(answer), AnswerSize: uint32(unsafe.Sizeof(*answer)),
 	}
-	if gdi.Call("D3DKMTQueryAdapterInfo", &query) != success {
-		return 0
-	}
-	if at.Bus == 0 && at.Device == 0 { // the host bridge's place, so the adapter has none
+	return gdi.Call("D3DKMTQueryAdapterInfo", &query) == success
+}
+
+// address is an adapter's place on the bus, which comes with no domain.
+func address(id luid) device.PCIAddr {
+	var at adapterAddress
+	if !askKernel(id, queryAddress, &at) || at.Bus == 0 && at.Device == 0 { // the host bridge's place, so the adapter has none
 		return 0
 	}
 	return device.NewPCIAddr(0, at.Bus, at.Device, at.Function)
+}
+
+// temperature is the one that Task Manager shows. A driver that gives none says 0.
+func temperature(id luid) *float64 {
+	var data adapterPerformance
+	if !askKernel(id, queryPerformance, &data) || data.DeciCelsius == 0 {
+		return nil
+	}
+	return new(float64(data.DeciCelsius) / 10)
 }

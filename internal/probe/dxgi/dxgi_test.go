@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"devctl/internal/device"
+	"devctl/internal/probe/source"
 	"devctl/internal/testbed/cheader"
 )
 
@@ -17,6 +18,7 @@ func TestDeclarationsAgreeWithTheHeaders(t *testing.T) {
 		Include:  []string{"windows.h", "dxgi.h", "pdh.h", "pdhmsg.h", "cfgmgr32.h"},
 		Structs: map[string]any{
 			"GUID": guid{}, "LUID": luid{}, "DXGI_ADAPTER_DESC1": adapterDesc{}, "PDH_FMT_COUNTERVALUE": counterValue{},
+			"PDH_FMT_COUNTERVALUE_ITEM_W": counterItem{}, "CM_POWER_DATA": powerData{},
 		},
 		Constants: map[string]any{
 			slot("IDXGIFactory1Vtbl", "Release"):       slotRelease,
@@ -38,17 +40,16 @@ func TestDeclarationsAgreeWithTheHeaders(t *testing.T) {
 			"CM_DRP_BUSNUMBER":               propertyBusNumber,
 			"CM_DRP_ADDRESS":                 propertyAddress,
 			"CR_NO_SUCH_VALUE":               noSuchValue,
-			"CM_PROB_WILL_BE_REMOVED":        problemWillBeRemoved,
-			"CM_PROB_DISABLED":               problemDisabled,
-			"CM_PROB_HARDWARE_DISABLED":      problemDisabledInFirmware,
-			"CM_PROB_HELD_FOR_EJECT":         problemHeldForEject,
+			"CM_DRP_DEVICE_POWER_DATA":       propertyPowerData,
+			"PowerDeviceD3":                  poweredOff,
+			"PDH_MORE_DATA":                  moreData,
 		},
 	}.Check(t)
 }
 
 func TestOnlyAGPUWithNoWorkingDriverIsReported(t *testing.T) {
 	const geforce, vga, controller3D = "VEN_10DE&DEV_2684", "0300", "0302"
-	const failedInstall, stopped = 28, 43
+	const disabled, failedInstall, stopped = 22, 28, 43
 	for _, c := range []struct {
 		name, ids, class, service string
 		problem, function         uint32
@@ -60,7 +61,7 @@ func TestOnlyAGPUWithNoWorkingDriverIsReported(t *testing.T) {
 		{name: "stopped", ids: "ven_1002&dev_744c", class: vga, service: "amdwddmg", problem: stopped, want: true},
 		{name: "integrated", ids: "VEN_8086&DEV_46A6", class: vga, service: "BasicDisplay", want: true},
 		{name: "an unknown maker's GPU", ids: "VEN_ABCD&DEV_0001", class: controller3D, want: true},
-		{name: "disabled on purpose", ids: geforce, class: vga, service: "nvlddmkm", problem: problemDisabled},
+		{name: "disabled on purpose", ids: geforce, class: vga, service: "nvlddmkm", problem: disabled, want: true},
 		{name: "a card's sound", ids: "VEN_10DE&DEV_22BA", class: "0403", problem: failedInstall},
 		{name: "a GPU's second function", ids: "VEN_8086&DEV_2A43", class: "0380", function: 1},
 		{name: "a server's display chip", ids: "VEN_1A03&DEV_2000", class: vga, service: "BasicDisplay"},
@@ -84,11 +85,11 @@ func TestFreeMemoryIsWhatAllProcessesLeave(t *testing.T) {
 	integrated := func(dedicated, shared uint64) device.Memory {
 		return device.Memory{Unified: true, Total: size(max(dedicated, shared)), Dedicated: &dedicated, Shared: &shared}
 	}
-	both := map[pool]uint64{dedicatedPool: 6, sharedPool: 1}
+	both := counters{adapterDedicated: {{value: 6}}, adapterShared: {{value: 1}}}
 	for _, c := range []struct {
 		name    string
 		memory  device.Memory
-		used    map[pool]uint64
+		used    counters
 		freeRAM uint64
 		want    *uint64
 	}{
@@ -100,11 +101,9 @@ func TestFreeMemoryIsWhatAllProcessesLeave(t *testing.T) {
 		{"shared memory when RAM is short", integrated(1, 16), both, 2, size(2)},
 		{"a large share set aside by the firmware", integrated(96, 16), both, 2, size(90)},
 	} {
-		inUse := func(p pool) (uint64, bool) {
-			bytes, known := c.used[p]
-			return bytes, known
-		}
-		if got := freeMemory(c.memory, inUse, &c.freeRAM); !reflect.DeepEqual(got, c.want) {
+		d := source.Sighting{Memory: c.memory}
+		c.used.complete(&d, luid{}, &c.freeRAM)
+		if got := d.Memory.Free; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)
 		}
 	}
@@ -125,4 +124,32 @@ func TestACardOnTheFallbackDriverIsNoWorkingGPU(t *testing.T) {
 	if kind := a.describe().Kind; kind != device.CPU {
 		t.Errorf("its adapter is %s, though the processor does the work", kind)
 	}
+}
+
+func TestLoadIsThatOfTheBusiestEngineThatRunsShaders(t *testing.T) {
+	var loads []sample
+	for name, percent := range map[string]uint64{
+		"pid_1_luid_0x00000000_0x0000D1B7_phys_0_eng_0_engtype_3D":          30,
+		"pid_2_luid_0x00000000_0x0000D1B7_phys_0_eng_0_engtype_3D":          20,
+		"pid_2_luid_0x00000000_0x0000D1B7_phys_0_eng_1_engtype_Compute 0":   40,
+		"pid_3_luid_0x00000000_0x0000D1B7_phys_0_eng_2_engtype_VideoDecode": 90,
+	} {
+		s, ok := parseInstance(name)
+		if s.value = percent; !ok || s.adapter.Low != 0xd1b7 {
+			t.Fatalf("%s is read as %+v", name, s)
+		}
+		loads = append(loads, s)
+	}
+	if got := *busiestEngine(loads); got != 50 {
+		t.Errorf("got %d%%", got)
+	}
+}
+
+func FuzzInstanceNames(f *testing.F) {
+	f.Add("pid_4312_luid_0x00000000_0x0000D1B7_phys_0_eng_1_engtype_Compute 0")
+	f.Fuzz(func(t *testing.T, name string) {
+		if s, ok := parseInstance(name); ok && (s.pid < 0 || s.engine == "") {
+			t.Errorf("got %+v", s)
+		}
+	})
 }

@@ -3,7 +3,9 @@
 package hip
 
 import (
+	"cmp"
 	"fmt"
+	"os"
 
 	"devctl/internal/device"
 	"devctl/internal/probe/dl"
@@ -16,16 +18,28 @@ const (
 	noDevice = 100
 )
 
+// LibraryVariable tells a worker to ask this file in place of the system's HIP.
+const LibraryVariable = "DEVCTL_WORKER_HIP"
+
+func libraryNames() []string {
+	if own := os.Getenv(LibraryVariable); own != "" {
+		return []string{own}
+	}
+	return []string{
+		"libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5", "amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll",
+	}
+}
+
 var (
-	started = source.Library(start, "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5",
-		"amdhip64_7.dll", "amdhip64_6.dll", "amdhip64.dll")
-	count int32 // of the devices, which is fixed when the library starts
+	started = source.Library(start, libraryNames()...)
+	count   int32 // of the devices, which is fixed when the library starts
 )
 
 func start(hip dl.Lib) device.Probe {
 	code := hip.Call("hipGetDeviceCount", &count)
 	if code != success && code != noDevice { // with which it works, and shows this process nothing
-		return source.Failed(device.FaultInit, "hipGetDeviceCount returned %d", code)
+		return source.Failed(device.FaultInit, "hipGetDeviceCount returned %d (%s)", code,
+			cmp.Or(dl.Text(dl.ArrayAt[byte](hip.Word("hipGetErrorName", code))), "unknown error"))
 	}
 	return source.OK
 }

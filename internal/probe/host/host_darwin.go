@@ -8,6 +8,9 @@ import (
 	"devctl/internal/device"
 )
 
+// OS is the system whose ways devctl follows.
+const OS = "darwin"
+
 // Processor returns the processor's description, if known.
 func Processor() string {
 	name, _ := unix.Sysctl("machdep.cpu.brand_string")

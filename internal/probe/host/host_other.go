@@ -2,7 +2,14 @@
 
 package host
 
-import "devctl/internal/device"
+import (
+	"runtime"
+
+	"devctl/internal/device"
+)
+
+// OS is the system whose ways devctl follows. The tests replace this file to run macOS's code on Linux.
+const OS = runtime.GOOS
 
 // Processor is not known here.
 func Processor() string { return "" }

@@ -13,6 +13,9 @@ import (
 	"devctl/internal/probe/dl"
 )
 
+// OS is the system whose ways devctl follows.
+const OS = "windows"
+
 // Processor returns the processor's description, if known.
 func Processor() string {
 	return machineSetting(`HARDWARE\DESCRIPTION\System\CentralProcessor\0`, "ProcessorNameString")

@@ -108,11 +108,11 @@ func (h *history) add(e event) {
 func (h *history) forget(isOver func(event) bool) { h.events = slices.DeleteFunc(h.events, isOver) }
 
 func (h *history) countReset(m message, e event) {
-	if m.resetNumber == 0 {
+	if !m.isFullReset {
 		return
 	}
-	// The driver's own count includes the resets whose lines have been overwritten.
-	if h.resets = max(h.resets+1, m.resetNumber); h.resets >= manyResets {
+	// The number in the driver's line also counts each attempt, and the resets of a suspend.
+	if h.resets++; h.resets >= manyResets {
 		e.Effect, e.Meaning = device.LogResets, "it has had to be reset again and again"
 		h.add(e)
 	}

@@ -62,8 +62,11 @@ var examples = []struct{ texts, want string }{
 	{amd + "MES failed to respond to msg=REMOVE_QUEUE\n" + amd + "GPU reset(1) succeeded!", ""},
 	{amd + "Saved bad pages 176 reaches threshold value 128\n" + amd + "GPU reset(1) succeeded!", "1 worn-out"},
 	{amd + "RAS records:120 exceeds 90% of threshold:128\n" + amdStarted, "1 worn"},
-	{amd + "GPU reset(40) succeeded!", "1 resets"},
 	{strings.Repeat(amd+"GPU reset(1) succeeded!\n", 9), ""},
+	{amd + "GPU reset(10) succeeded!", ""},
+	{amd + "MES(1) failed to respond to msg=REMOVE_QUEUE", "1 suspect"},
+	{amd + "SMU: No response msg_reg: 1a resp_reg: 0", "1 suspect"},
+	{amd + "MES(1) failed to respond to msg=RESET\n" + amd + "[drm] device wedged, but no recovery needed", ""},
 	{strings.Repeat(amd+"GPU reset(1) succeeded!\n", 40), "1 resets"},
 
 	// A driver says that it has started even after a failure. Only a start that follows an earlier one is a recovery.
@@ -91,7 +94,7 @@ var examples = []struct{ texts, want string }{
 	{"amdgpu 0000:02:00.0: firmware: failed to load a.bin (-2)\n[drm] Initialized amdgpu 3.57.0 for 0000:02:00.0 on minor 1", ""},
 	{amd + "gfx9: Failed to load firmware \"a.bin\"\n" + amd + "finishing device.\namdgpu: probe of 0000:02:00.0 failed", "1 no-firmware"},
 	{amd + "RAS records:200 exceed threshold:128\n" + amd + "finishing device.", "1 worn-out"},
-	{amd + "GPU reset(40) succeeded!\n" + amd + "finishing device.\n" + amdStarted, ""},
+	{strings.Repeat(amd+"GPU reset(1) succeeded!\n", 10) + amd + "finishing device.\n" + amdStarted, ""},
 	{"xe 0000:03:00.0: probe with driver xe failed with error -105", "2 not-started"},
 	{"i915 0000:03:00.0: Your graphics device 56c0 is not properly supported by i915 in this", "2 old-kernel"},
 	{"Lockdown: modprobe: unsigned module loading is restricted; see man kernel_lockdown.7", "0 unsigned-module"},

@@ -18,7 +18,7 @@ type message struct {
 	ofStart       bool // the effect is why a driver did not start the card
 	whileStarting bool // the driver will yet say that it has started
 	progress      progress
-	resetNumber   int // the driver's count of the card's resets
+	isFullReset   bool // of the whole card, and not of one program's queue
 }
 
 // isNews leaves out a line that says nothing of a card, or that would end the events of cards which it does not name.
@@ -85,7 +85,7 @@ func readAMD(text string) message {
 	}
 	m := failedReset
 	if strings.HasPrefix(outcome, "succeeded") {
-		m = message{progress: wasReset, resetNumber: max(number, 1)}
+		m = message{progress: wasReset, isFullReset: true}
 	}
 	m.addr = firstAddress(text)
 	return m

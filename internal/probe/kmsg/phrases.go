@@ -46,6 +46,9 @@ var (
 	wedged       = means(device.LogStopped, "the driver gave it up as wedged")
 	wornOut      = means(device.LogWornOut, "it has more bad pages than its maker allows")
 
+	silentScheduler     = means(device.LogSuspect, "its scheduler's firmware stopped answering")
+	silentPowerFirmware = means(device.LogSuspect, "its power firmware stopped answering")
+
 	noFirmware = explains(device.LogNoFirmware, "a firmware file was missing")
 	noPower    = explains(device.LogNoPower, "it did not wake from sleep")
 	notStarted = explains(device.LogNotStarted, "the driver failed to start it")
@@ -89,8 +92,12 @@ var amdPhrases = phrases{
 	{"uncorrectable hardware error(", means(device.LogStopped, "an uncorrectable hardware error")},
 	{"GPU reset begin!", means(device.LogSuspect, "a reset began and has not ended")},
 	{"GPU recovery disabled", means(device.LogSuspect, "it hung while recovery was turned off")},
-	{"MES failed to respon", means(device.LogSuspect, "its scheduler's firmware stopped answering")},
-	{"not done with your previous command", means(device.LogSuspect, "its power firmware stopped answering")},
+	{"MES failed to respon", silentScheduler},
+	{") failed to respond", silentScheduler}, // as in MES(1)
+	{"not done with your previous command", silentPowerFirmware},
+	{"SMU: No response", silentPowerFirmware},
+	{"wedged, but no recovery needed", message{progress: wasReset}},
+	{"wedged, but recovered through reset", message{progress: wasReset}},
 	{"reaches threshold value", wornOut},
 	{" exceed threshold:", wornOut},
 	{"exceeds 90% of threshold", means(device.LogWorn, "it has nearly as many bad pages as its maker allows")},

@@ -73,7 +73,7 @@ func TestMemoryIsCalledFreeOnlyOnEvidence(t *testing.T) {
 		{"integrated: no more is free than it may use", shared(nil), 60, 50, false, shared(size(30))},
 		{"integrated: the GPU's own figures", shared(nil), 30, 7, true, shared(size(7))},
 	} {
-		got := memoryOf(c.core, moduleState{Size: c.size, Free: c.free}, c.seesUse)
+		got := memoryOf(c.core, moduleState{Size: c.size, Free: c.free}, c.seesUse, "linux")
 		if !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %+v, want %+v", c.name, got, c.want)
 		}

@@ -47,10 +47,10 @@ func (a asker) addMemory(handle uintptr) {
 		sum.Size += state.Size
 		if a.Split() && a.isOnTile(module) {
 			tile := &a.Partitions[0]
-			tile.Memory = memoryOf(tile.Memory, state, seesMemoryUse())
+			tile.Memory = memoryOf(tile.Memory, state, seesMemoryUse(), runtime.GOOS)
 		}
 	}
-	a.Memory = memoryOf(a.Memory, sum, seesMemoryUse())
+	a.Memory = memoryOf(a.Memory, sum, seesMemoryUse(), runtime.GOOS)
 }
 
 func (a asker) isOnTile(module uintptr) bool {
@@ -60,10 +60,12 @@ func (a asker) isOnTile(module uintptr) bool {
 }
 
 // memoryOf completes what the core API says of a device's memory with what can be believed of Sysman's figures.
-func memoryOf(core device.Memory, sysman moduleState, seesUse bool) device.Memory {
+func memoryOf(core device.Memory, sysman moduleState, seesUse bool, goos string) device.Memory {
 	m := core
 	switch {
 	case sysman.Size == 0:
+	case core.Unified && goos == "windows":
+		// There the size never equals the core API's, and DXGI's counters give the memory in use.
 	case core.Unified:
 		// On Linux, Intel's driver gives the machine's MemAvailable as the size, and as free
 		// its MemFree, which leaves out the cache that the kernel would give up.

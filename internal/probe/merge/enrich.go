@@ -43,14 +43,29 @@ func enrich(d *device.Device, v libraryView) {
 		d.MIG = v.MIG
 	}
 	d.Minor = cmp.Or(v.Minor, d.Minor)
+	processes := joinProcesses(d.Usage.Processes, v.Usage.Processes)
 	d.Usage = overlay(v.Usage, d.Usage)
+	d.Usage.Processes = processes
 	if v.isMakersOwn() || !d.Reported(device.NVML) { // or its size would depend on whether Vulkan was asked
 		addMemory(&d.Memory, v.Memory)
 	}
 	addHealth(d, v)
 	fillGaps(d, remainder(d, v))
 	addImpliedRuntimes(d, v.runtime)
-	d.Asleep = false // the library has woken it
+	d.Asleep = v.Asleep // any library but DXGI has woken it
+}
+
+// joinProcesses lists each process once. On Windows, NVML tells which compute, and only the system tells their memory.
+func joinProcesses(earlier, later []device.Process) []device.Process {
+	joined := slices.Clone(later)
+	for _, p := range earlier {
+		if i := slices.IndexFunc(joined, func(other device.Process) bool { return other.PID == p.PID }); i >= 0 {
+			joined[i] = overlay(joined[i], p)
+		} else {
+			joined = append(joined, p)
+		}
+	}
+	return joined
 }
 
 func knowsNameBetter(d *device.Device, v libraryView) bool {
@@ -86,6 +101,7 @@ func remainder(d *device.Device, v libraryView) *source.Sighting {
 func addMemory(m *device.Memory, seen device.Memory) {
 	if seen.Free != nil || m.Total == nil {
 		m.Total, m.Free, m.Reserved = seen.Total, seen.Free, seen.Reserved
+		m.Held = cmp.Or(seen.Held, m.Held)
 		m.Dedicated, m.Shared = cmp.Or(m.Dedicated, seen.Dedicated), cmp.Or(m.Shared, seen.Shared)
 	}
 }
@@ -100,7 +116,8 @@ func addHealth(d *device.Device, v libraryView) {
 		d.Nodes = slices.DeleteFunc(slices.Clone(d.Nodes), func(n device.Node) bool { return n.Access == device.Missing })
 	}
 	for _, seen := range v.Health.All() {
-		faults.Add(seen.Fault, seen.Evidence)
+		seen.Library = v.runtime
+		faults.Observe(seen)
 	}
 	unread := slices.Concat(d.Health.Unread, v.Health.Unread)
 	d.Health = overlay(v.Health, d.Health)

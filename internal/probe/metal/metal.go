@@ -1,4 +1,4 @@
-// Package metal lists a Mac's GPUs. Only list needs a Mac.
+// Package metal lists a Mac's GPUs. It calls Metal and IOKit through the Objective-C runtime.
 package metal
 
 import (
@@ -18,13 +18,14 @@ type GPU struct {
 	Unified, LowPower, Headless bool
 	WorkingSet                  uint64 // recommendedMaxWorkingSetSize
 
-	FreeRAM  *uint64 // the machine's
-	UsedVRAM *uint64 // by all processes
+	FreeRAM *uint64 // the machine's
+	Used    *uint64 // by the work of all processes
+	Usage   device.Usage
 }
 
 // Probe is a source.Func.
-func Probe(_ device.Need, out source.Sink) device.Probe {
-	gpus, err := list()
+func Probe(need device.Need, out source.Sink) device.Probe {
+	gpus, err := list(need)
 	if err != nil {
 		return source.Absent(err)
 	}
@@ -51,7 +52,7 @@ func Describe(gpus []GPU) (devices []source.Sighting) {
 		devices = append(devices, source.Sighting{
 			ID: fmt.Sprintf("metal-%x", g.RegistryID), Vendor: vendor, Name: vendor.Model(g.Name), Kind: g.kind(),
 			Index: &i, Adapter: &device.Adapter{Index: i, Kind: g.kind(), LowPower: g.LowPower},
-			Memory: device.Memory{Total: source.Size(g.WorkingSet), Free: g.freeMemory(), Unified: g.Unified},
+			Memory: g.memory(), Usage: g.Usage,
 		})
 	}
 	inWgpuOrder := slices.Clone(devices)
@@ -84,15 +85,12 @@ func (g GPU) wgpuRank() (rank int) {
 	return rank
 }
 
-// freeMemory is how much of its working set a new process could have.
-func (g GPU) freeMemory() *uint64 {
-	switch {
-	case g.WorkingSet == 0:
-		return nil
-	case g.Unified:
-		return device.AtMost(g.FreeRAM, &g.WorkingSet)
-	case g.UsedVRAM != nil:
-		return new(g.WorkingSet - min(*g.UsedVRAM, g.WorkingSet))
+// memory takes the working set for the GPU's size. Where that is part of RAM, a new job also competes with other programs.
+func (g GPU) memory() device.Memory {
+	m := device.Memory{Total: source.Size(g.WorkingSet), Unified: g.Unified}
+	m.Free = device.Remainder(m.Total, g.Used)
+	if g.Unified && m.Total != nil {
+		m.Held, m.Free = g.Used, device.AtMost(g.FreeRAM, cmp.Or(m.Free, m.Total))
 	}
-	return nil
+	return m
 }

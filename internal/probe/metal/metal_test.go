@@ -41,10 +41,11 @@ func TestFreeMemoryIsTheSystemsFigureOrUnknown(t *testing.T) {
 		"unified, with RAM short":     {GPU{Unified: true, WorkingSet: 18, FreeRAM: size(5)}, size(5)},
 		"unified, with RAM to spare":  {GPU{Unified: true, WorkingSet: 18, FreeRAM: size(22)}, size(18)},
 		"unified, with RAM not known": {GPU{Unified: true, WorkingSet: 18}, nil},
-		"a card":                      {GPU{WorkingSet: 16, UsedVRAM: size(6)}, size(10)},
-		"an overfull card":            {GPU{WorkingSet: 16, UsedVRAM: size(17)}, size(0)},
+		"unified, with work on it":    {GPU{Unified: true, WorkingSet: 18, FreeRAM: size(22), Used: size(4)}, size(14)},
+		"a card":                      {GPU{WorkingSet: 16, Used: size(6)}, size(10)},
+		"an overfull card":            {GPU{WorkingSet: 16, Used: size(17)}, size(0)},
 		"a card with no statistics":   {GPU{WorkingSet: 16, FreeRAM: size(22)}, nil},
-		"a card of unknown size":      {GPU{UsedVRAM: size(6)}, nil},
+		"a card of unknown size":      {GPU{Used: size(6)}, nil},
 	} {
 		if got := Describe([]GPU{c.gpu})[0].Memory.Free; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)

@@ -61,3 +61,8 @@ func (c returnCode) isFailure() bool {
 
 // isRefusal reports whether a failure lies with the question or with who asks it, and says nothing of the card.
 func (c returnCode) isRefusal() bool { return c == noPermission || c == invalidArgument || c == noData }
+
+// errorName is NVML's own text for a code, or "".
+func errorName(nvml dl.Lib, code returnCode) string {
+	return dl.Text(dl.ArrayAt[byte](nvml.Word("nvmlErrorString", code)))
+}

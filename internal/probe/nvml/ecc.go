@@ -5,6 +5,7 @@ import (
 )
 
 const (
+	correctedErrors   = 0 // of nvmlMemoryErrorType_t
 	uncorrectedErrors = 1 // of nvmlMemoryErrorType_t
 	sinceDriverLoad   = 0 // of nvmlEccCounterType_t
 	featureDisabled   = 0 // of nvmlEnableState_t
@@ -39,6 +40,13 @@ func readMemoryErrors(g *gpu) {
 	if g.get("nvmlDeviceGetSramEccErrorStatus", &sram) {
 		g.Health.SRAMUncorrected = sram.Parity + sram.DoubleBit
 		g.Health.SRAMWornOut = sram.ThresholdExceeded != 0
+	}
+}
+
+func readCorrectedErrors(g *gpu) {
+	var count uint64
+	if g.Health.ECCUncorrected != nil && g.get("nvmlDeviceGetTotalEccErrors", correctedErrors, sinceDriverLoad, &count) {
+		g.Health.ECCCorrected = &count
 	}
 }
 

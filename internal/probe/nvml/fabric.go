@@ -58,6 +58,7 @@ func readFabric(g *gpu) {
 	case g.Health.Faulty(): // which explains this too
 	case info.State == fabricNotStarted, info.State == fabricInProgress:
 		g.Health.Add(device.FaultFabric, "NVML says that it has not yet joined the NVLink fabric")
+		g.Health.IsJoiningFabric = info.State == fabricInProgress
 	case info.State != fabricCompleted: // it is on none
 	case info.Status == notSupported:
 		// The driver ends with this, without asking the fabric manager, for a GPU that is

@@ -45,7 +45,7 @@ func (g *gpu) note(call string, code returnCode) {
 	if !code.isFailure() {
 		return
 	}
-	switch fault, evidence := failures.Explain(call, code); {
+	switch fault, evidence := failures.Explain(call, code, errorName(g.nvml, code)); {
 	case code == resetRequired:
 		g.Health.Recovery = cmp.Or(g.Health.Recovery, device.RecoverByReset)
 	case fault == device.FaultLost:

@@ -76,6 +76,8 @@ func TestFieldsMatchTheHeader(t *testing.T) {
 func TestHealthMatchesTheHeader(t *testing.T) {
 	checkHeader(t, nil, map[string]any{
 		"NVML_MEMORY_ERROR_TYPE_UNCORRECTED":       uncorrectedErrors,
+		"NVML_MEMORY_ERROR_TYPE_CORRECTED":         correctedErrors,
+		"NVML_GPU_VIRTUALIZATION_MODE_HOST_VGPU":   vGPUHost,
 		"NVML_VOLATILE_ECC":                        sinceDriverLoad,
 		"NVML_FI_DEV_PCIE_REPLAY_COUNTER":          pcieReplaysField,
 		"NVML_COMPUTEMODE_PROHIBITED":              modeProhibited,

@@ -34,6 +34,6 @@ func readMemory(g *gpu) {
 		g.Kind, g.Memory.Unified = device.Integrated, true
 	case code.isFailure() && g.UUID == "" && !g.Health.Faulty() && g.Health.Recovery == "":
 		// It answers not even what every GPU can, for no known cause.
-		g.Health.Add(failures.Explain(getMemory, code))
+		g.Health.Add(failures.Explain(getMemory, code, errorName(g.nvml, code)))
 	}
 }

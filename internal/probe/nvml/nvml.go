@@ -23,7 +23,7 @@ func start(nvml dl.Lib) device.Probe {
 	if code == success {
 		return source.OK
 	}
-	end := failures.Failed(initialize, code)
+	end := failures.Failed(initialize, code, errorName(nvml, code))
 	end.Version = ownVersion(nvml)
 	return end
 }
@@ -37,7 +37,7 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 	const getCount = "nvmlDeviceGetCount_v2"
 	var count uint32
 	if code := returnCode(nvml.Call(getCount, &count)); code != success {
-		return failures.Failed(getCount, code)
+		return failures.Failed(getCount, code, errorName(nvml, code))
 	}
 	driverVersion := systemText(nvml, "nvmlSystemGetDriverVersion")
 	var cudaVersion int32
@@ -49,7 +49,7 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 		const getHandle = "nvmlDeviceGetHandleByIndex_v2"
 		var handle uintptr
 		if code := returnCode(nvml.Call(getHandle, index, &handle)); code != success {
-			d.Health.Add(failures.Explain(getHandle, code))
+			d.Health.Add(failures.Explain(getHandle, code, errorName(nvml, code)))
 			return
 		}
 		g := &gpu{Sighting: d, nvml: nvml, handle: handle, need: need, step: step{what: "the identity"}}
@@ -64,7 +64,8 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 
 // systemText asks for a version or a name that no verdict rests on. A failure gives "".
 func systemText(nvml dl.Lib, function string, args ...any) string {
-	buffer := make([]byte, textSize)
+	const longestPath = 4096 // a process's name is its path, which NVML would cut at the end
+	buffer := make([]byte, longestPath)
 	if returnCode(nvml.Call(function, append(args, buffer, len(buffer))...)) != success {
 		return ""
 	}

@@ -46,6 +46,7 @@ var cardSteps = []step{
 	{device.NeedUsers, "the processes", readProcesses, false},
 
 	{forVerdicts, "the PCIe link", readLink, false},
+	{forVerdicts, "the corrected ECC errors", readCorrectedErrors, false},
 	{forVerdicts, "the spare memory", readWear, false},
 	{forVerdicts, "the channel and TPC repairs", readUnitRepairs, false},
 	{forVerdicts, "the ECC mode", readECCMode, false},

@@ -11,6 +11,7 @@ import (
 const (
 	passedThrough = 1
 	virtualGPU    = 2
+	vGPUHost      = 3
 )
 
 type licensableFeature struct {
@@ -31,6 +32,7 @@ type licensableFeatures struct {
 
 func readVirtualization(g *gpu) {
 	mode, _ := g.number("nvmlDeviceGetVirtualizationMode")
+	g.Health.HostsVGPUs = mode == vGPUHost
 	if mode == passedThrough || mode == virtualGPU {
 		g.Link.Wiring = device.WiredVirtual
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os/exec"
+	"os/user"
 	"strconv"
 	"strings"
 	"sync"
@@ -58,8 +59,12 @@ func (f finder) userName(uid string) string {
 	if name, known := userNames.Load(key); known {
 		return name.(string)
 	}
-	name := nameInPasswd(f.read("etc/passwd"), uid)
-	if name == "" && f.root == "" {
+	var name string
+	if f.root != "" {
+		name = nameInPasswd(f.read("etc/passwd"), uid)
+	} else if account, err := user.LookupId(uid); err == nil {
+		name = account.Username
+	} else {
 		name = nameInPasswd(askDirectory(uid), uid)
 	}
 	name = cmp.Or(name, uid)
@@ -77,7 +82,7 @@ func nameInPasswd(passwd, uid string) string {
 }
 
 // askDirectory asks for a user that is not in /etc/passwd, as most of a cluster's are not.
-// Without cgo, os/user knows nothing of LDAP.
+// On Linux without cgo, os/user knows nothing of LDAP.
 func askDirectory(uid string) string {
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()

@@ -1,4 +1,4 @@
-// Package procs finds out who is using each device, from Linux's proc and sys under any root.
+// Package procs finds out who is using each device. On Linux it reads proc and sys, under any root.
 package procs
 
 import (
@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"devctl/internal/device"
-	"devctl/internal/stack"
 )
 
 // finder looks for processes under one root.
@@ -51,25 +50,17 @@ func (f finder) complete(devices []*device.Device, everything bool) {
 		f.addOpeners(devices)
 	}
 
-	described := map[int]device.Process{} // one process may be on every GPU
+	described := remembering(func(pid int) device.Process { return Describe(f.root, pid) })
 	for _, d := range devices {
-		for i, listed := range d.Usage.Processes {
-			var p device.Process
-			// The host's number is another process's here, or nobody's.
-			if isHostPID := i < listedByDriver[d] && f.getsHostPIDs(d); !isHostPID {
-				if described[listed.PID].PID == 0 {
-					described[listed.PID] = Describe(f.root, listed.PID)
-				}
-				p = described[listed.PID]
-				p.Command = cmp.Or(p.Command, listed.Command)
+		for i := range d.Usage.Processes {
+			p := &d.Usage.Processes[i]
+			if isHostPID := i < listedByDriver[d] && f.getsHostPIDs(d); isHostPID {
+				p.Command = "" // the host's number is another process's here, or nobody's
+			} else {
+				*p = withDescription(*p, described(p.PID))
 			}
-			p.PID, p.Bytes, p.Role = listed.PID, listed.Bytes, listed.Role
-			if p.Role == device.RoleGraphics && stack.RunsGGML(p.Command) { // through Vulkan, on any queue
-				p.Role = device.RoleCompute
-			}
-			d.Usage.Processes[i] = p
 		}
-		slices.SortFunc(d.Usage.Processes, func(a, b device.Process) int { return cmp.Compare(a.PID, b.PID) })
+		sortByPID(d.Usage.Processes)
 		if d.Usage.Seen != "" && f.inContainer {
 			d.Usage.Seen = device.SeenContainer
 		}

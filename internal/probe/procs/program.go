@@ -1,6 +1,7 @@
 package procs
 
 import (
+	"encoding/binary"
 	"path"
 	"slices"
 	"strings"
@@ -30,7 +31,7 @@ func program(comm string, args []string) (command, script string) {
 // It returns "" where an argument could be anything else, since that may be a secret.
 func Script(args []string) string {
 	name := ""
-	switch interpreter := strings.TrimRight(path.Base(args[0]), "0123456789.t"); {
+	switch interpreter := strings.TrimRight(baseName(args[0]), "0123456789.t"); {
 	case len(args) == 1:
 	case interpreter == "python":
 		name = pythonScript(args[1:])
@@ -40,7 +41,31 @@ func Script(args []string) string {
 	if name == "" || name[0] == '-' {
 		return ""
 	}
-	return path.Base(name)
+	return fileName(name)
+}
+
+// fileName is the last part of a path of any system.
+func fileName(file string) string { return path.Base(strings.ReplaceAll(file, `\`, "/")) }
+
+// baseName is the same for a program on every system: python for C:\Python\python.exe and for a Mac's Python.
+func baseName(program string) string {
+	return strings.TrimSuffix(strings.ToLower(fileName(program)), ".exe")
+}
+
+// macProgram reads kern.procargs2: the number of arguments, the program's path, padding, the arguments, and then the
+// environment. See getproclline in Apple's ps.
+func macProgram(raw []byte) (command, script string) {
+	const countSize = 4
+	if len(raw) < countSize {
+		return "", ""
+	}
+	program, rest, _ := strings.Cut(string(raw[countSize:]), "\x00")
+	args := strings.Split(strings.TrimLeft(rest, "\x00"), "\x00")
+	count := min(uint32(len(args)), binary.LittleEndian.Uint32(raw))
+	if program == "" || count == 0 {
+		return "", ""
+	}
+	return path.Base(program), Script(args[:count])
 }
 
 // pythonScript passes over Python's own options, which may be joined, as in -um.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,7 +20,7 @@ const unknownVersion = "(version unknown)"
 // assigned returns the string that a version.py gives a name, in a line like: cuda: Optional[str] = '12.8'
 func assigned(text, name string) string { return match(text, `^`+name+`\b[^=\n]*= *["']([^"']*)`) }
 
-func readTorch(_ environment, dir string) (b device.Build) {
+func readTorch(e environment, dir string) (b device.Build) {
 	text := read(dir, "version.py")
 	if text == "" {
 		return b
@@ -29,25 +28,39 @@ func readTorch(_ environment, dir string) (b device.Build) {
 	b.Version = assigned(text, "__version__")
 	switch hip, cuda, xpu := assigned(text, "hip"), assigned(text, "cuda"), assigned(text, "xpu"); {
 	case hip != "":
-		b.Vendor, b.Toolkit, b.Archs = device.AMD, hip, bundledTargets(dir)
+		b.Vendor, b.Toolkit, b.Archs = device.AMD, hip, kernelTargets(dir)
+		b.OwnHIP = bundledHIP(dir)
 	case cuda != "":
 		b.Vendor, b.Toolkit = device.NVIDIA, cuda
 	case xpu != "" || strings.HasSuffix(b.Version, "+xpu"):
 		b.Vendor, b.Toolkit = device.Intel, xpu
-	case runtime.GOOS == "darwin":
+	case match(strings.Join(list(dir, ".."), "\n"), `^(intel_extension_for_pytorch)-.*xpu`) != "":
+		b.Vendor = device.Intel // until 2.5, torch itself did not know Intel's GPUs
+	case e.OS == "darwin":
 		b.Vendor = device.Apple
 	}
 	return b
 }
 
-// bundledTargets returns the GPU targets of the rocBLAS in a ROCm wheel, whose
-// files are named like TensileLibrary_lazy_gfx1030.dat. It is nil where they do not tell.
-func bundledTargets(dir string) []string {
+// bundledHIP returns the HIP library of a wheel for Windows, which is in torch's folder or in AMD's package beside it.
+func bundledHIP(dir string) string {
+	for _, folder := range []string{filepath.Join(dir, "lib"), filepath.Join(dir, "..", "_rocm_sdk_core", "bin")} {
+		if name := match(strings.Join(list(folder), "\n"), `^(amdhip64\w*\.dll)$`); name != "" {
+			return filepath.Join(folder, name)
+		}
+	}
+	return ""
+}
+
+// kernelTargets returns the GPU targets that a ROCm build has kernels for, or nil where its files do not tell.
+// PyTorch's wheels hold a rocBLAS, with files like TensileLibrary_lazy_gfx1030.dat. AMD's have a package for each target.
+func kernelTargets(dir string) []string {
 	names := strings.Join(list(dir, "lib", "rocblas", "library"), " ")
 	if strings.Contains(names, "generic") { // stands for a whole family
 		return nil
 	}
-	targets := matches(names, `gfx[0-9a-f]+`)
+	packages := matches(strings.Join(list(dir, ".."), " "), `amd_torch_device_gfx\d{2,3}[0-9a-f]-`)
+	targets := matches(names+" "+strings.Join(packages, " "), `gfx[0-9a-f]+`)
 	slices.Sort(targets)
 	return slices.Compact(targets)
 }

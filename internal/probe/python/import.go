@@ -45,7 +45,7 @@ func (f Finder) Import(python string, timeout time.Duration) (found device.Frame
 	wg.Wait()
 	if found == (device.Frameworks{}) {
 		why := cmp.Or(cmp.Or(failures...), errors.New("none of them is installed"))
-		found.Torch = &device.Build{View: &device.View{Python: python, Error: why.Error()}}
+		found.Torch = &device.Build{View: &device.View{Python: python, Error: why.Error(), HasNone: cmp.Or(failures...) == nil}}
 	}
 	return found
 }

@@ -31,6 +31,9 @@ def ask_torch(torch: object, build: dict, view: dict) -> list:
     for attribute, vendor in ("xpu", "intel"), ("cuda", "nvidia"), ("hip", "amd"):
         if getattr(torch.version, attribute, None):
             build.update(vendor=vendor, toolkit=str(getattr(torch.version, attribute)))
+    if "vendor" not in build and importlib.util.find_spec("intel_extension_for_pytorch"):
+        if "xpu" in importlib.import_module("intel_extension_for_pytorch").__version__:  # which adds torch.xpu
+            build["vendor"] = "intel"
     if build.get("vendor") in ("nvidia", "amd"):
         backend = torch.cuda
     elif "vendor" in build or "+xpu" in build["version"]:

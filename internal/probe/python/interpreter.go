@@ -22,6 +22,8 @@ func (f Finder) interpreterOf(command []string) string {
 	switch {
 	case program == "", isPython(program):
 		return program
+	case nameOf(program) == "py" && f.OS == "windows":
+		return f.chosenByLauncher(command[1:])
 	case nameOf(program) == "uv" && slices.Contains(command, "run"):
 		return pythonOf(nearest(cmp.Or(f.getenv("UV_PROJECT_ENVIRONMENT"), projectVenv)))
 	}
@@ -76,6 +78,15 @@ func (f Finder) firstOnPath(names ...string) string {
 func executable(path string) string {
 	found, _ := exec.LookPath(absolute(path))
 	return found
+}
+
+// defaultPython is the first on PATH. On Windows that is often only a link to the Store, and people use py.
+func (f Finder) defaultPython() string {
+	python := f.firstOnPath("python", "python3")
+	if f.OS == "windows" && (python == "" || isStoreAlias(python) && f.storePackage(python) == "") {
+		return f.chosenByLauncher(nil)
+	}
+	return python
 }
 
 // pythonOf returns a virtual environment's interpreter, or "".

@@ -17,6 +17,8 @@ import (
 // Finder looks for frameworks under one set of variables.
 type Finder struct {
 	LookupEnv func(string) (string, bool)
+	// OS is the system whose layout of Python's folders is followed.
+	OS string
 	// OnlyTorch leaves out the others, unless torch is a CPU build: whether that is a fault depends on them.
 	OnlyTorch bool
 }
@@ -33,7 +35,7 @@ func (f Finder) Find(command []string) device.Frameworks {
 	if python := cmp.Or(own, pythonOf(f.getenv("VIRTUAL_ENV"))); python != "" {
 		return f.installedFor(python, own != "")
 	}
-	found := f.installedFor(f.firstOnPath("python", "python3"), false)
+	found := f.installedFor(f.defaultPython(), false)
 	if found == (device.Frameworks{}) && len(command) == 0 {
 		return f.installedFor(pythonOf(projectVenv), false)
 	}
@@ -44,7 +46,7 @@ func (f Finder) installedFor(python string, isJobs bool) (found device.Framework
 	if python == "" {
 		return found
 	}
-	env := environment{f, f.behindShim(python)}
+	env := environment{f, f.behindAppleShim(f.behindShim(python))}
 	path := env.path()
 	for _, name := range device.FrameworkNames {
 		for dir := range path {
@@ -87,7 +89,23 @@ func (e environment) complete(name device.Framework, b device.Build) *device.Bui
 	}
 	b.Python = filepath.ToSlash(python) // which Windows takes too, and no shell changes
 	b.Installer = installerOf(prefixOf(python), read(record, "INSTALLER"))
+	if name == device.FrameworkTorch {
+		b.Companions = slices.DeleteFunc([]string{"torchvision", "torchaudio"}, func(companion string) bool {
+			return !exists(filepath.Dir(b.Path), companion)
+		})
+	}
+	if b.Installer == device.Conda || b.Installer == device.Micromamba {
+		records := strings.Join(list(prefixOf(python), "conda-meta"), "\n")
+		b.CPUPins = slices.DeleteFunc(slices.Clone(cpuPins[name]), func(pin string) bool {
+			return match(records, `^(`+pin+`)-\d`) == ""
+		})
+	}
 	return &b
+}
+
+// cpuPins are the conda packages that keep each framework to its CPU build.
+var cpuPins = map[device.Framework][]string{
+	device.FrameworkTorch: {"pytorch-cpu", "cpuonly"}, device.FrameworkTensorFlow: {"tensorflow-cpu"},
 }
 
 // installerOf returns the tool that manages an environment, given the one that installed the package.
@@ -100,10 +118,12 @@ func installerOf(prefix, recorded string) device.Installer {
 		return device.UVRun
 	case isUV:
 		return device.UV
-	case recorded != "pip" && exists(prefix, "conda-meta"):
-		return device.Conda
+	case recorded == "pip" || !exists(prefix, "conda-meta"):
+		return device.Pip
+	case match(read(prefix, "conda-meta", "history"), `^# cmd: .*?(micromamba)(?:\.exe)? `) != "":
+		return device.Micromamba
 	}
-	return device.Pip
+	return device.Conda
 }
 
 // match returns the first group of a pattern's first match, or "". The pattern's ^ and $ are those of a line.

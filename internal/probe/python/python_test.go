@@ -172,7 +172,7 @@ func TestLayouts(t *testing.T) {
 }
 
 func finderIn(env map[string]string) Finder {
-	return Finder{LookupEnv: func(name string) (string, bool) {
+	return Finder{OS: runtime.GOOS, LookupEnv: func(name string) (string, bool) {
 		value, set := env[name]
 		return value, set
 	}}
@@ -213,11 +213,11 @@ func TestAROCmWheelsFilesNameItsTargets(t *testing.T) {
 	} {
 		write(t, dir+"/lib/rocblas/library/"+name, "")
 	}
-	if got := strings.Join(bundledTargets(dir), " "); got != "gfx1030 gfx90a" {
+	if got := strings.Join(kernelTargets(dir), " "); got != "gfx1030 gfx90a" {
 		t.Errorf("got %q", got)
 	}
 	write(t, dir+"/lib/rocblas/library/TensileLibrary_lazy_gfx11-generic.dat", "")
-	if got := bundledTargets(dir); got != nil {
+	if got := kernelTargets(dir); got != nil {
 		t.Errorf("a generic target leaves the list unknown, but got %q", got)
 	}
 }

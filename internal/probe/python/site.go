@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"iter"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -72,21 +71,36 @@ func (e environment) packageDirs() (dirs []string) {
 		}
 	}
 	if config := read(venv, "pyvenv.cfg"); config != "" {
-		dirs = siteDirs(venv, name)
+		dirs = e.siteDirs(venv, name)
 		if !strings.Contains(strings.ToLower(config), "system-site-packages = true") {
 			return dirs
 		}
 		prefix = prefixOf(filepath.Join(match(config, `^home = (.*\S)`), name))
 	}
-	if e.getenv("PYTHONNOUSERSITE") == "" { // the folder of pip install --user
-		base := cmp.Or(e.getenv("PYTHONUSERBASE"), filepath.Join(e.getenv("HOME"), ".local"))
-		dirs = append(dirs, filepath.Join(base, "lib", name, "site-packages"))
+	if e.getenv("PYTHONNOUSERSITE") == "" {
+		dirs = append(dirs, e.userDir(prefix, name))
 	}
 	if prefix == "/usr" { // where pip installs for the system's Python
-		dirs = append(dirs, siteDirs("/usr/local", name)...)
+		dirs = append(dirs, e.siteDirs("/usr/local", name)...)
+	}
+	if strings.Contains(prefix, "/Python3.framework/") { // the same for Apple's
+		dirs = append(dirs, filepath.Join("/Library/Python", filepath.Base(prefix), "site-packages"))
 	}
 	debians := filepath.Join(prefix, "lib", "python3", "dist-packages")
-	return append(append(dirs, siteDirs(prefix, name)...), debians)
+	return append(append(dirs, e.siteDirs(prefix, name)...), debians)
+}
+
+// userDir is the folder of pip install --user. It follows _getuserbase and _get_path in CPython's site.py.
+func (e environment) userDir(prefix, name string) string {
+	base := e.getenv("PYTHONUSERBASE")
+	switch {
+	case e.OS == "windows":
+		return e.userDirOnWindows(prefix, base)
+	case e.OS == "darwin" && strings.Contains(prefix, ".framework/Versions/"): // Apple's, Homebrew's and python.org's
+		base = cmp.Or(base, filepath.Join(e.getenv("HOME"), "Library", "Python", filepath.Base(prefix)))
+		return filepath.Join(base, "lib", "python", "site-packages")
+	}
+	return filepath.Join(cmp.Or(base, filepath.Join(e.getenv("HOME"), ".local")), "lib", name, "site-packages")
 }
 
 // prefixOf returns the folder of the environment that a program belongs to.
@@ -99,8 +113,8 @@ func prefixOf(program string) string {
 }
 
 // siteDirs takes the interpreter's name with its version, such as python3.12.
-func siteDirs(prefix, name string) []string {
-	if runtime.GOOS == "windows" {
+func (e environment) siteDirs(prefix, name string) []string {
+	if e.OS == "windows" {
 		return []string{filepath.Join(prefix, "Lib", "site-packages")}
 	}
 	return []string{

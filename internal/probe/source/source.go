@@ -96,15 +96,15 @@ type Failures[Code ~int32] map[Code]struct {
 	Words string
 }
 
-// Explain returns the fault behind a call's code, and the evidence in words.
-func (f Failures[Code]) Explain(call string, code Code) (device.Fault, string) {
-	words := cmp.Or(f[code].Words, "unknown error")
+// Explain returns the fault behind a call's code, and the evidence in words. ownName is the library's for the code, or "".
+func (f Failures[Code]) Explain(call string, code Code, ownName string) (device.Fault, string) {
+	words := cmp.Or(f[code].Words, ownName, "unknown error")
 	return cmp.Or(f[code].Fault, device.FaultInit), fmt.Sprintf("%s returned %v (%s)", call, code, words)
 }
 
 // Failed is the end of a probe in which a call that concerns all devices returned a code.
-func (f Failures[Code]) Failed(call string, code Code) device.Probe {
-	fault, why := f.Explain(call, code)
+func (f Failures[Code]) Failed(call string, code Code, ownName string) device.Probe {
+	fault, why := f.Explain(call, code, ownName)
 	return Failed(fault, "%s", why)
 }
 

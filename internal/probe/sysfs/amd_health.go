@@ -3,7 +3,6 @@
 package sysfs
 
 import (
-	"cmp"
 	"encoding/binary"
 	"math"
 	"strings"
@@ -40,7 +39,7 @@ func (s *scan) askAMDErrors(c *card) {
 		case block == memoryBlock && uncorrected == nil: // as during a reset
 			s.root.gaps.add(device.Unchecked{What: "memory errors of " + c.ID, Why: "its driver gives no count now"})
 		case block == memoryBlock:
-			c.Health.ECCUncorrected = uncorrected
+			c.Health.ECCUncorrected, c.Health.ECCCorrected = uncorrected, decimal(field(counts, "ce", ':'))
 		case orZero(uncorrected) > 0:
 			inBlocks[block] = *uncorrected
 		}
@@ -51,17 +50,19 @@ func (s *scan) askAMDErrors(c *card) {
 }
 
 // askBadPages reads lines of "0xPAGE : 0xSIZE : FLAG". A page with the flag R is retired, and does no more harm.
+// F should mean that retiring it failed, but Linux 6.1 prints it for every retired page: amdgpu_ras_badpages_read
+// looks a page's number up among addresses. So it counts only beside an R.
 func (c *card) askBadPages(file string) {
 	pages := c.askAll(c.dir, file)
 	c.Health.RepairPending = strings.Contains(pages, ": P")
-	c.Health.RepairFailed = strings.Contains(pages, ": F")
+	c.Health.UnretiredPages = strings.Contains(pages, ": F") && strings.Contains(pages, ": R")
 }
 
-// amdHeatReasons name bits 32 to 47 of indep_throttle_status, as amdgpu_smu.h does. The other bits are limits
-// of power and current, which a busy card meets by design.
+// amdHeatReasons name bits 32 to 47 of indep_throttle_status, as amdgpu_smu.h does. The other bits are limits of power
+// and current, which a busy card meets by design. The two without a name here are about an APU's processor cores.
 var amdHeatReasons = [...]string{
-	"temp_gpu", "temp_core", "temp_mem", "temp_edge", "temp_hotspot", "temp_soc", "temp_vr_gfx", "temp_vr_soc",
-	"temp_vr_mem0", "temp_vr_mem1", "temp_liquid0", "temp_liquid1", "vrhot0", "vrhot1", "prochot_cpu", "prochot_gfx",
+	"temp_gpu", "", "temp_mem", "temp_edge", "temp_hotspot", "temp_soc", "temp_vr_gfx", "temp_vr_soc",
+	"temp_vr_mem0", "temp_vr_mem1", "temp_liquid0", "temp_liquid1", "vrhot0", "vrhot1", "", "prochot_gfx",
 }
 
 // askAMDThrottles reads what holds the clocks down: the power limit, and heat.
@@ -71,25 +72,21 @@ func (*scan) askAMDThrottles(c *card) {
 	c.Health.PowerLimitWatts, c.Health.DefaultPowerLimitWatts = watts("power1_cap"), watts("power1_cap_default")
 
 	var buf page
-	status := amdThrottleStatus(c.askInto(buf[:], c.dir, "gpu_metrics"))
+	metrics := c.askInto(buf[:], c.dir, "gpu_metrics")
+	if isInstinctsLayout := len(metrics) >= 4 && metrics[2] == 1 && metrics[3] >= 4; isInstinctsLayout {
+		c.Health.AddUnread("the throttling", "devctl does not read this version of the driver's gpu_metrics")
+	}
+
 	const firstHeatBit = 32
 	var reasons []string
 	for i, reason := range amdHeatReasons {
-		// A Radeon reports its hot spot even when cold. Only Instinct's bit can be taken at its word.
-		isInDoubt := reason == "temp_hotspot" && !strings.HasPrefix(c.Arch, "gfx9")
-		if status>>(firstHeatBit+i)&1 == 1 && (!isInDoubt || c.isHotSpotNearLimit(sensors)) {
+		// A Radeon reports its hot spot even when cold, so there only its sensor counts.
+		isInDoubt := reason == "temp_hotspot" && (!strings.HasPrefix(c.Arch, "gfx9") || c.Memory.Unified)
+		if amdThrottleStatus(metrics)>>(firstHeatBit+i)&1 == 1 && reason != "" && !isInDoubt {
 			reasons = append(reasons, reason)
 		}
 	}
 	c.Health.HeatThrottles = reasons
-}
-
-// isHotSpotNearLimit asks the junction's sensor, which is amdgpu's second.
-func (c *card) isHotSpotNearLimit(sensors string) bool {
-	const near = 5
-	celsius, _ := c.askCelsius(sensors + "temp2_input")
-	limit, _ := c.askCelsius(sensors + "temp2_crit")
-	return celsius >= cmp.Or(limit, assumedCritical)-near
 }
 
 // amdThrottleStatus returns indep_throttle_status of the versions of gpu_metrics that have it, and otherwise 0.

@@ -18,11 +18,16 @@ func (s *scan) askAMDMemory(c *card) {
 	}
 	if !m.Unified || usesCarveOut(bank, vram, device.AtMost(m.Shared, s.ram.Total)) {
 		m.Total = cmp.Or(vram, bank)
-		m.Free = remainder(m.Total, counter("vram_used"))
+		used := counter("vram_used")
+		m.Free = device.Remainder(m.Total, used)
+		if m.Unified {
+			m.Held = used
+		}
 		return
 	}
 	m.Total = device.AtMost(cmp.Or(bank, m.Shared), s.ram.Total)
-	m.Free = device.AtMost(remainder(m.Total, counter("gtt_used")), s.ram.Free)
+	m.Held = counter("gtt_used")
+	m.Free = device.AtMost(device.Remainder(m.Total, m.Held), s.ram.Free)
 }
 
 // usesCarveOut reports whether programs on an APU allocate from its carve-out (VRAM) and not from system memory (GTT).
@@ -38,11 +43,4 @@ func usesCarveOut(bank, carveOut, shared *uint64) bool {
 		return *bank == *carveOut
 	}
 	return shared != nil && *carveOut >= *shared // without ROCm, the larger pool
-}
-
-func remainder(total, used *uint64) *uint64 {
-	if total == nil || used == nil {
-		return nil
-	}
-	return new(*total - min(*used, *total))
 }

@@ -33,4 +33,5 @@ type Machine struct {
 	// NVIDIANodes is set if /dev offers an NVIDIA or WSL driver, whatever the bus shows.
 	NVIDIANodes bool
 	WSL         bool
+	InContainer bool
 }

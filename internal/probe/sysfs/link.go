@@ -57,8 +57,9 @@ func (s *scan) askLink(c *card) {
 			MaxWidth:  lanes(cardEnd + "max_link_width"),
 			SlotWidth: lanes(slotEnd + "max_link_width"),
 			Gen:       gen(cardEnd + "current_link_speed"),
-			MaxGen:    min(gen(cardEnd+"max_link_speed"), gen(slotEnd+"max_link_speed")),
+			CardGen:   gen(cardEnd + "max_link_speed"),
 		}
+		c.Link.MaxGen = min(c.Link.CardGen, gen(slotEnd+"max_link_speed"))
 		c.Link.Wiring = s.wiring(c, level+1)
 	}
 }
@@ -67,6 +68,10 @@ func (s *scan) askLink(c *card) {
 func hasOwnSwitch(c *card) bool {
 	if c.Vendor == device.NVIDIA {
 		return false
+	}
+	const vega10Port = "0x1022:0x1471" // both of that switch's ports have the ID of AMD's processors
+	if c.dir.read("../vendor")+":"+c.dir.read("../device") == vega10Port {
+		return true
 	}
 	// An Instinct's upper port has the ID of AMD's processors.
 	// So has a chipset's lower one, which is thus not taken for a card's.

@@ -17,19 +17,24 @@ func (s *scan) addPorts(nics []device.NIC) {
 	const longest = 2 * time.Second
 	waiting, stop := context.WithTimeout(context.Background(), min(cmp.Or(s.Timeout, longest), longest))
 	defer stop()
-	answers := make([]chan []device.Port, len(nics))
+	type answer struct {
+		nic   int
+		ports []device.Port
+	}
+	answers := make(chan answer, len(nics))
 	for i, nic := range nics {
-		answers[i] = make(chan []device.Port, 1)
 		ports := s.root.sub("sys/class/infiniband/" + nic.Name + "/ports")
 		go func() {
 			defer ports.close()
-			answers[i] <- readPorts(ports)
+			answers <- answer{i, readPorts(ports)}
 		}()
 	}
-	for i := range nics {
+	for range nics {
 		select {
-		case nics[i].Ports = <-answers[i]:
+		case a := <-answers:
+			nics[a.nic].Ports = a.ports
 		case <-waiting.Done():
+			return
 		}
 	}
 }

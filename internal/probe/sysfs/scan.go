@@ -119,6 +119,7 @@ func (s *scan) machine() (m Machine, steady bool, err error) {
 		m.NICs = s.readNICs()
 	}
 	m.Devices = append(append(nestFunctions(cards), s.platformDevices()...), s.cpu())
+	m.InContainer = s.hasDev() && !s.isHostDev()
 	m.WSL = s.root.exists("dev/dxg")
 	m.NVIDIANodes = m.WSL || s.root.exists("dev/nvidiactl") || s.root.exists("dev/nvidia0")
 	m.Unchecked = s.root.gaps.unchecked()

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 
+	"devctl/internal/advice"
 	"devctl/internal/compare"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
@@ -15,27 +16,40 @@ var rules = kit.Rules{
 		drivenWithoutCUDA, leftOutByCUDA, overheated, powerBrake, slowedDown, unitRepairs, corruptInfoROM, noSlices,
 		unlicensed, linksDown, linkErrors, fabricUnhealthy, domainNeedsRecovery, sparesNearlySpent,
 	},
-	Advice: advice,
+	Advice: fixes,
 }
 
-var advice = kit.Advice{
+const restartModules = "reload the nvidia modules (after a suspend, nvidia_uvm is enough)"
+
+var fixes = kit.Advice{
 	LoadDriver: loadDriver, WrongDriver: wrongModule,
-	InstallRuntime: "the driver's libraries; " +
-		"in a container, start it with --gpus all and NVIDIA_DRIVER_CAPABILITIES=compute,utility",
+	InstallRuntime: installRuntime,
 	RemoveStub: "remove the CUDA toolkit's stubs folder from LD_LIBRARY_PATH and /etc/ld.so.conf.d; " +
 		"if it is in neither, install the driver's own libraries",
-	Restart:         "reload the nvidia modules (after a suspend, nvidia_uvm is enough)",
+	Restart:         restartModules,
 	ContainerOption: "--gpus all",
 	ListNodes:       "ls -l /dev/nvidia* /dev/dri",
 	CreateNode:      "on the host, run sudo nvidia-modprobe -u -c 0",
-	Reset:           "sudo nvidia-smi --gpu-reset -i",
+	Reset:           "nvidia-smi --gpu-reset -i",
 	Set: map[string]string{
-		compare.PowerLimit: "sudo nvidia-smi -i %s -pl %s",
-		compare.ECCMode:    "sudo nvidia-smi -i %[1]s -e 1",
+		compare.PowerLimit: "nvidia-smi -i %s -pl %s",
+		compare.ECCMode:    "nvidia-smi -i %[1]s -e 1",
 	},
 }
 
-func howToReset(d *device.Device) string { return kit.HowToReset(d, advice.Reset) }
+func howToReset(inv *device.Inventory, d *device.Device) string {
+	return kit.HowToReset(inv, d, fixes.Reset)
+}
+
+func installRuntime(place advice.Place) string {
+	switch place {
+	case advice.Container:
+		return "start the container with --gpus all and NVIDIA_DRIVER_CAPABILITIES=compute,utility"
+	case advice.Windows, advice.WSL:
+		return "install NVIDIA's driver for Windows"
+	}
+	return "install the driver's libraries, libcuda and libnvidia-ml"
+}
 
 // firstBlackwellBranch is the first branch of the driver that runs all of Blackwell's first cards.
 const firstBlackwellBranch = 570

@@ -165,7 +165,7 @@ func install(inv *device.Inventory, f device.Installed, d *device.Device) (fix s
 			continue
 		}
 		w.Conda = fmt.Sprintf("'%s=*=cuda*' cuda-version=%d", condaNames[f.Framework], w.cuda)
-		command := w.InstallFor(f, device.NVIDIA)
+		command := w.InstallFor(inv, f, device.NVIDIA)
 		if f.Framework == device.FrameworkJAX && f.Toolkit == "13" { // with two plug-ins, it starts neither
 			command = "uninstall jax-cuda13-plugin and jax-cuda13-pjrt, then " + command
 		}

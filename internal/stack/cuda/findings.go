@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
@@ -21,13 +22,13 @@ func excluded(_ *device.Inventory, d *device.Device) device.Verdict {
 	return device.Broken(device.CodeNoDriver, text, "remove it from NVreg_ExcludedGpus in /etc/modprobe.d and reboot")
 }
 
-func prohibited(_ *device.Inventory, d *device.Device) device.Verdict {
+func prohibited(inv *device.Inventory, d *device.Device) device.Verdict {
 	if d.Health.ComputeMode != device.ModeProhibited {
 		return device.Verdict{}
 	}
 	return device.Broken(device.CodeNoPermission,
 		"its compute mode is Prohibited, so no program may use it",
-		"sudo nvidia-smi -i "+d.PCI.String()+" --compute-mode=DEFAULT")
+		"run "+advice.For(inv).AsAdmin("nvidia-smi -i "+d.PCI.String()+" --compute-mode=DEFAULT"))
 }
 
 func driverMismatch(inv *device.Inventory, d *device.Device) device.Verdict {
@@ -51,6 +52,9 @@ func driverMismatch(inv *device.Inventory, d *device.Device) device.Verdict {
 			"and /etc/ld.so.conf.d and run ldconfig; after a driver upgrade, reboot"
 	} else if nvml.Path != "" {
 		library += " (" + nvml.Path + ")"
+	}
+	if place := advice.For(inv); place.HasWindowsDriver() {
+		fix = place.RestartDriver("")
 	}
 	module := cmp.Or(d.DriverVersion, "of an unknown version")
 	v := device.Broken(device.CodeDriverMismatch,
@@ -78,18 +82,18 @@ func drivenWithoutCUDA(inv *device.Inventory, d *device.Device) device.Verdict {
 	return device.Inform(device.CodeNoComputeDriver, text, fix).In(device.CUDA)
 }
 
-// leftOutByCUDA explains a sound device that NVML knows and that CUDA answered without.
+// leftOutByCUDA objects to a sound device that NVML knows, that nothing hides, and that CUDA answered without.
+// Beside a MIG slice, CUDA shows only some devices by design.
 func leftOutByCUDA(inv *device.Inventory, d *device.Device) device.Verdict {
-	knownToNVML := d.Reported(device.NVML) || d.Partition == device.MIGSlice
-	leftOut := inv.Probe(device.CUDA).Status == device.OK && !d.In(device.CUDA)
-	switch {
-	case !knownToNVML, !leftOut, !d.State.Usable(), d.MIG, readOrder(inv.Masks).Problem != "":
+	cuda := inv.Probe(device.CUDA)
+	isLeftOut := cuda.Status == device.OK && d.Reported(device.NVML) && !d.In(device.CUDA)
+	if !isLeftOut || !d.State.Usable() || inv.HasMIG() || readOrder(inv.Masks).Problem != "" {
 		return device.Verdict{}
-	case inv.HasMIG():
-		return device.Inform(device.CodeMasked,
-			"it has no cuda:N here, because CUDA shows only some devices beside a MIG slice",
-			`name its UUID in `+Mask+`, or let "devctl best -- COMMAND" do so`)
 	}
-	return device.Warn(device.CodeNumberingMismatch, "NVML lists it, but CUDA does not",
-		"look in dmesg for errors, and for an MPS daemon that was started under a mask")
+	text, place := "NVML lists it, but CUDA does not, so no program can compute on it", advice.For(inv)
+	if cuda.Path != "" {
+		text += " through " + cuda.Path
+	}
+	return device.Broken(device.CodeCannotCompute, text,
+		"look in "+place.Log()+" for errors, then "+place.RestartDriver(restartModules)).In(device.CUDA)
 }

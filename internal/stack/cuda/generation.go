@@ -1,6 +1,7 @@
 package cuda
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -56,4 +57,9 @@ func capabilityOf(d *device.Device) capability {
 		}
 	}
 	return reported
+}
+
+// OnlyComputes reports whether a card has one of the chips that are made for compute alone, from the A100 on.
+func OnlyComputes(d *device.Device) bool {
+	return d.Vendor == device.NVIDIA && slices.Contains([]capability{80, 90, 100, 103}, capabilityOf(d))
 }

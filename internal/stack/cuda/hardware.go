@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
@@ -13,17 +14,17 @@ func fabricNotReady(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !found {
 		return device.Verdict{}
 	}
-	return device.Broken(device.CodeFabricNotReady, "the NVLink fabric is not ready: "+text, checkFabricManager(d))
+	return device.Broken(device.CodeFabricNotReady, "the NVLink fabric is not ready: "+text, checkFabricManager(inv, d))
 }
 
 // drained is a state that only nvmlDeviceModifyDrainState sets, says nvml.h.
-func drained(_ *device.Inventory, d *device.Device) device.Verdict {
+func drained(inv *device.Inventory, d *device.Device) device.Verdict {
 	text, found := d.Health.Evidence(device.FaultDrained)
 	if !found {
 		return device.Verdict{}
 	}
 	v := device.Warn(device.CodeDrained, text,
-		"when it should work again, run sudo nvidia-smi drain -p "+d.PCI.String()+" -m 0")
+		"when it should work again, run "+advice.For(inv).AsAdmin("nvidia-smi drain -p "+d.PCI.String()+" -m 0"))
 	v.State = device.Unusable
 	return v
 }
@@ -38,7 +39,7 @@ func unrepairable(_ *device.Inventory, d *device.Device) device.Verdict {
 
 // unitRepairs follow the retirement of a unit (Xid 160 or 156 in the driver's nverror.h). The public
 // nvidia-smi -q reports of sound H100, B200, L40S and RTX 4080 cards all have none pending.
-func unitRepairs(_ *device.Inventory, d *device.Device) device.Verdict {
+func unitRepairs(inv *device.Inventory, d *device.Device) device.Verdict {
 	unit := "a memory channel"
 	switch h := &d.Health; {
 	case h.TPCRepairPending:
@@ -46,7 +47,7 @@ func unitRepairs(_ *device.Inventory, d *device.Device) device.Verdict {
 	case !h.ChannelRepairPending:
 		return device.Verdict{}
 	}
-	return device.Impaired(device.CodeMemoryErrors, "the repair of "+unit+" waits for a reset", howToReset(d))
+	return device.Impaired(device.CodeMemoryErrors, "the repair of "+unit+" waits for a reset", howToReset(inv, d))
 }
 
 // corruptInfoROM is a warning, as in nvidia-smi, since jobs still run. A sound card's checksums hold, says nvml.h.
@@ -105,23 +106,28 @@ func slowedDown(_ *device.Inventory, d *device.Device) device.Verdict {
 	return device.Verdict{}
 }
 
-func noSlices(_ *device.Inventory, d *device.Device) device.Verdict {
+func noSlices(inv *device.Inventory, d *device.Device) device.Verdict {
 	hasSlice := slices.ContainsFunc(d.Partitions, func(p device.Device) bool { return p.Partition == device.MIGSlice })
 	if !d.MIG || hasSlice || !d.NVMLHasRead(device.TheMIGSlices) {
 		return device.Verdict{}
 	}
-	gpu := "-i " + d.PCI.String()
-	return device.Warn(device.CodeNoSlices, "MIG mode is on, but there is no slice here for a job to run on",
-		"create slices with sudo nvidia-smi mig "+gpu+" -cgi PROFILE -C (-lgip lists the profiles), "+
-			"or turn MIG off with sudo nvidia-smi "+gpu+" -mig 0; a container must be given a slice")
+	gpu, place := "-i "+d.PCI.String(), advice.For(inv)
+	fix := "create slices with " + place.AsAdmin("nvidia-smi mig "+gpu+" -cgi PROFILE -C") +
+		" (-lgip lists the profiles), or turn MIG off with " + place.AsAdmin("nvidia-smi "+gpu+" -mig 0")
+	if place == advice.Container {
+		fix = "start the container with a slice; if there is none, " + fix
+	}
+	return device.Warn(device.CodeNoSlices, "MIG mode is on, but there is no slice here for a job to run on", fix)
 }
 
-func unlicensed(_ *device.Inventory, d *device.Device) device.Verdict {
+func unlicensed(inv *device.Inventory, d *device.Device) device.Verdict {
 	if !d.Health.Unlicensed {
 		return device.Verdict{}
 	}
-	return device.Impaired(device.CodeUnlicensed,
-		"this vGPU has no licence, so the driver slows it down after a grace period",
-		"put a client token in /etc/nvidia/ClientConfigToken and run sudo systemctl restart nvidia-gridd; "+
-			"journalctl -u nvidia-gridd says why it gets no licence")
+	fix := "put a client token in /etc/nvidia/ClientConfigToken and run sudo systemctl restart nvidia-gridd; " +
+		"journalctl -u nvidia-gridd says why it gets no licence"
+	if advice.For(inv).HasWindowsDriver() {
+		fix = `put a client token in C:\Program Files\NVIDIA Corporation\vGPU Licensing\ClientConfigToken, and restart Windows`
+	}
+	return device.Impaired(device.CodeUnlicensed, "this vGPU has no licence, so the driver slows it down after a grace period", fix)
 }

@@ -6,18 +6,23 @@ import (
 	"slices"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 )
 
-const repairLinks = "when its jobs end, reboot; if that does not help, look in dmesg for Xid 74 and SXid, " +
+const repairLinks = "when its jobs end, reboot; if that does not help, look in the driver's log for Xid 74 and SXid, " +
 	"and have its NVLink bridge or board checked"
 
 // checkFabricManager allows for racks, whose fabric is managed from the switch trays and not from the host.
-func checkFabricManager(d *device.Device) string {
+func checkFabricManager(inv *device.Inventory, d *device.Device) string {
 	if strings.HasPrefix(d.Name, "GB") && d.IsModule() {
 		return "have the rack's NVLink switch trays checked, and the NMX controller that runs on them"
 	}
-	return "check systemctl status nvidia-fabricmanager; the fabric manager's version must be the driver's, " +
+	check := "check systemctl status nvidia-fabricmanager"
+	if place := advice.For(inv); place != advice.Linux && place != advice.SlurmJob {
+		check = "check that NVIDIA's fabric manager runs on the host"
+	}
+	return check + "; the fabric manager's version must be the driver's, " +
 		cmp.Or(d.DriverVersion, "exactly")
 }
 
@@ -29,7 +34,7 @@ func linksDown(inv *device.Inventory, d *device.Device) device.Verdict {
 	case links.Down == 0, d.MIG, hasLinksDisabled(d):
 	case links.Switched:
 		return device.Impaired(device.CodeNVLink, text+" to the NVSwitches are down",
-			checkFabricManager(d)+"; "+repairLinks)
+			checkFabricManager(inv, d)+"; "+repairLinks)
 	case d.IsModule() && boardWiresLinks(inv, d):
 		return device.Impaired(device.CodeNVLink, text+" are down", repairLinks)
 	}
@@ -74,7 +79,7 @@ func fabricUnhealthy(inv *device.Inventory, d *device.Device) device.Verdict {
 	if len(problems) == 0 || problems[0] == device.FabricLeftOut && isAloneInGuest() { // which is given no links
 		return device.Verdict{}
 	}
-	v := device.Warn(device.CodeNVLink, "", "see Fabric in nvidia-smi -q, and the fabric manager's log; if it lasts: "+howToReset(d))
+	v := device.Warn(device.CodeNVLink, "", "see Fabric in nvidia-smi -q, and the fabric manager's log; if it lasts: "+howToReset(inv, d))
 	var words []string
 	for _, problem := range problems {
 		words = append(words, string(problem))

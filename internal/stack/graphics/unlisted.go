@@ -3,6 +3,7 @@ package graphics
 import (
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 )
 
@@ -14,10 +15,21 @@ func LeftOutByVulkan(inv *device.Inventory, d *device.Device) device.Verdict {
 		!slices.Contains(candidatesByKind(inv)[d.Kind], d) {
 		return device.Verdict{}
 	}
-	fix := "to draw on it or use wgpu, install Mesa's Vulkan driver (mesa-vulkan-drivers), in a container too"
-	if d.Driver == nvidiaDriver {
-		fix = "to draw on it or use wgpu, install the driver's graphics libraries; " +
-			"start a container with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics"
+	return device.Inform(device.CodeNoRuntime, "Vulkan does not list it", InstallVulkan(inv, d)).In(device.Vulkan)
+}
+
+// InstallVulkan is the fix for a GPU that Vulkan does not reach.
+func InstallVulkan(inv *device.Inventory, d *device.Device) string {
+	const purpose = "to draw on it or use wgpu, "
+	switch place := advice.For(inv); {
+	case place == advice.Windows:
+		return purpose + "install its maker's newest graphics driver"
+	case place == advice.Mac:
+		return "to use Vulkan, install MoltenVK"
+	case d.Driver != nvidiaDriver:
+		return purpose + "install Mesa's Vulkan driver (mesa-vulkan-drivers)"
+	case place == advice.Container:
+		return purpose + "start the container with NVIDIA_DRIVER_CAPABILITIES=compute,utility,graphics"
 	}
-	return device.Inform(device.CodeNoRuntime, "Vulkan does not list it", fix).In(device.Vulkan)
+	return purpose + "install the driver's graphics libraries"
 }

@@ -6,7 +6,9 @@ import (
 	"slices"
 
 	"devctl/internal/device"
+	"devctl/internal/stack/cuda"
 	"devctl/internal/stack/kit"
+	"devctl/internal/stack/rocm"
 	"devctl/internal/stack/xpu"
 )
 
@@ -133,7 +135,9 @@ func isReachable(d *device.Device) bool {
 }
 
 // CanDraw reports whether a GPU is of use without its compute runtime.
-func CanDraw(d *device.Device) bool { return d.Kind.IsGPU() && hasVulkanDriver(d) && !d.Split() }
+func CanDraw(d *device.Device) bool {
+	return d.Kind.IsGPU() && hasVulkanDriver(d) && !d.Split() && !cuda.OnlyComputes(d)
+}
 
 // hasVulkanDriver rules out hardware that no Vulkan driver serves.
 func hasVulkanDriver(d *device.Device) bool {
@@ -143,7 +147,7 @@ func hasVulkanDriver(d *device.Device) bool {
 	case d.Driver == "radeon", d.Driver == "lima", d.Driver == "vc4-drm":
 		return false
 	case d.Vendor == device.AMD:
-		return !slices.Contains(cdna, d.Arch)
+		return !rocm.IsInstinct(d) // which RADV refuses
 	case d.Vendor == device.Intel && d.DeviceID.Known():
 		return d.DeviceID.Number() >= firstIvyBridge && !slices.Contains(intelWithoutVulkan, xpu.Family(d))
 	}
@@ -153,8 +157,6 @@ func hasVulkanDriver(d *device.Device) bool {
 const firstIvyBridge = 0x0150
 
 var (
-	// cdna has no graphics engine, and RADV refuses it.
-	cdna = []string{"gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"}
 	// intelWithoutVulkan is the chipset graphics, whose IDs are higher than Ivy Bridge's, and the Data Center GPU Max.
 	intelWithoutVulkan = []uint32{0x25, 0x27, 0x29, 0x2a, 0x2e, 0x35, 0xa0, xpu.PonteVecchio}
 )

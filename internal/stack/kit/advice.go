@@ -3,6 +3,7 @@ package kit
 import (
 	"slices"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 )
 
@@ -18,13 +19,13 @@ type Rules struct {
 
 // Advice is the stack's part in the fixes of findings that all stacks share.
 type Advice struct {
-	InstallRuntime  string // what to install
-	RemoveStub      string // a whole fix, for a library that loads and has no driver behind it
-	ContainerOption string // what gives a container the devices
-	ListNodes       string // a command that shows the device nodes
-	CreateNode      string // how the host gets a node that is made on demand
-	Reset           string // a command that resets the device whose address follows it
-	Restart         string // how to restart the driver without a reboot
+	InstallRuntime  func(advice.Place) string // the whole fix for a missing runtime
+	RemoveStub      string                    // a whole fix, for a library that loads and has no driver behind it
+	ContainerOption string                    // what gives a container the devices
+	ListNodes       string                    // a command that shows the device nodes
+	CreateNode      string                    // how the host gets a node that is made on demand
+	Reset           string                    // a command that resets the device whose address follows it
+	Restart         string                    // how to restart the driver without a reboot
 	// Set has, by the name of a fact that twins share, the format of a command. It takes an address and a value.
 	Set map[string]string
 	// TorchBringsRuntime is set if torch's build for the stack needs none of the system's libraries.
@@ -61,10 +62,14 @@ func Evidence(inv *device.Inventory, d *device.Device, fault device.Fault, libra
 		if p.Fault != fault {
 			continue
 		}
+		detail := p.Detail
 		if fault == device.FaultHung || fault == device.FaultCrashed { // these details have no subject
-			return r.Title() + " " + p.Detail, true
+			detail = r.Title() + " " + detail
 		}
-		return p.Detail, true
+		if fault == device.FaultInit && p.Path != "" { // it may be a stray copy
+			detail += " in " + p.Path
+		}
+		return detail, true
 	}
 	return "", false
 }
@@ -76,20 +81,26 @@ const (
 )
 
 // HowToReset offers a reset of the card alone, with a stack's Reset command, unless the driver asks for more.
-func HowToReset(d *device.Device, command string) string {
+func HowToReset(inv *device.Inventory, d *device.Device, command string) string {
+	place := advice.For(inv)
 	switch d.Health.Recovery {
 	case "", device.RecoverByReset, device.RecoverByDrain, device.RecoverByDrainAndReset:
-		if command != "" && d.PCI != 0 {
-			return "when its jobs end, reset it with " + command + " " + d.PCI.String() + ", or reboot"
+		if command != "" && d.PCI != 0 && !place.HasWindowsDriver() { // nvidia-smi resets only on Linux
+			return "when its jobs end, reset it with " + place.AsAdmin(command+" "+d.PCI.String()) + ", or reboot"
 		}
 	}
 	return "when its jobs end, reboot"
 }
 
 // GrantNode is the fix for a device node whose mode forbids this user.
-func GrantNode(n device.Node) string {
-	if n.Group == "root" || !n.GroupMayWrite() {
+func GrantNode(inv *device.Inventory, n device.Node) string {
+	switch place := advice.For(inv); {
+	case n.Group == "root" || !n.GroupMayWrite():
 		return "have an administrator give the node to a group of GPU users with mode 0660, by a udev rule"
+	case place == advice.Container:
+		return "start the container with --group-add " + n.Group
+	case place == advice.SlurmJob:
+		return "have your account added to the group " + n.Group
 	}
-	return "join the group and log in again: sudo usermod -aG " + n.Group + " $USER (in a container: --group-add)"
+	return "join the group and log in again: sudo usermod -aG " + n.Group + " $USER"
 }

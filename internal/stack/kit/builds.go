@@ -5,6 +5,7 @@ import (
 	"path"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 )
 
@@ -41,35 +42,39 @@ func TorchWheel(tag string) Package {
 }
 
 // InstallFor returns the fix that puts the package in a build's place, with a command for that environment.
-func (p Package) InstallFor(f device.Installed, maker device.Vendor) string {
+func (p Package) InstallFor(inv *device.Inventory, f device.Installed, maker device.Vendor) string {
+	place := advice.For(inv)
 	what := "install " + f.Title() + "'s " + maker.TorchBuild() + " build"
 	prefix := strings.TrimSuffix(strings.TrimSuffix(path.Dir(f.Python), "/bin"), "/Scripts")
-	if f.Installer == device.Conda && p.Conda != "" {
-		return what + ": conda install --update-specs -p " + quote(prefix) + " -c conda-forge " + p.Conda
+	if (f.Installer == device.Conda || f.Installer == device.Micromamba) && p.Conda != "" {
+		return what + ": " + p.condaCommand(f, place.Quote(prefix))
 	}
-	forUV := quote(p.Pip)
-	forPip := "--upgrade " + forUV
+	// A package such as torchvision is built for one build of torch, and fails beside any other.
+	packages := strings.Join(append([]string{place.Quote(p.Pip)}, f.Companions...), " ")
+	forUV, forPip := packages, "--upgrade "+packages
 	if tag := path.Base(p.Index); p.Index != "" {
-		what += " " + tag + ", together with torchvision if you use it"
-		forPip = "--force-reinstall " + p.Pip + " --index-url " + p.Index // the version may well stay the same
+		what += " " + tag
+		forPip = "--force-reinstall " + packages + " --index-url " + p.Index // the version may well stay the same
 		forUV += " --index " + tag + "=" + p.Index
 	}
 	switch f.Installer {
 	case device.UVProject: // whose lock would keep the build that it has
-		return what + ": uv add --project " + quote(path.Dir(prefix)) +
-			" --upgrade-package " + string(f.Framework) + " " + forUV
+		upgrades := " --upgrade-package " + strings.Join(append([]string{string(f.Framework)}, f.Companions...), " --upgrade-package ")
+		return what + ": uv add --project " + place.Quote(path.Dir(prefix)) + upgrades + " " + forUV
 	case device.UVRun:
-		return what + ": uv run --with " + forUV + " COMMAND"
+		return what + ": uv run --with " + strings.Replace(forUV, " ", " --with ", len(f.Companions)) + " COMMAND"
 	case device.UV:
-		return what + ": uv pip install --python " + quote(f.Python) + " --reinstall " + forUV
+		return what + ": uv pip install --python " + place.Quote(f.Python) + " --reinstall " + forUV
 	}
-	return what + ": " + quote(cmp.Or(f.Python, "python")) + " -m pip install " + forPip
+	return what + ": " + place.Program(cmp.Or(f.Python, "python")) + " -m pip install " + forPip
 }
 
-// quote makes a word safe for a shell.
-func quote(word string) string {
-	if strings.Trim(word, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789/:._+-") == "" {
-		return word
+// condaCommand first removes the packages that only pin the CPU build, with which nothing else would solve.
+func (p Package) condaCommand(f device.Installed, prefix string) string {
+	tool := string(f.Installer)
+	install := tool + " install -p " + prefix + " -c conda-forge " + p.Conda
+	if len(f.CPUPins) == 0 {
+		return install
 	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+	return tool + " remove -p " + prefix + " --force " + strings.Join(f.CPUPins, " ") + "; " + install
 }

@@ -4,22 +4,30 @@ import (
 	"strconv"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
 
 var rules = kit.Rules{
 	Causes:  []device.Rule{stoppedByAnothersNode, blockErrors},
-	Remarks: []device.Rule{noComputeDriver, memoryLimit, deferredErrors, unlistedByHIP},
-	Advice:  advice,
+	Remarks: []device.Rule{noComputeDriver, memoryLimit, deferredErrors, unretiredPages, unlistedByHIP},
+	Advice:  fixes,
 }
 
-var advice = kit.Advice{
+var fixes = kit.Advice{
 	LoadDriver: loadDriver, Unhide: unhide,
-	InstallRuntime:     "ROCm or the HIP SDK",
+	InstallRuntime:     installRuntime,
 	TorchBringsRuntime: true,
 	ContainerOption:    "--device /dev/kfd --device /dev/dri",
 	ListNodes:          "ls -l /dev/kfd /dev/dri",
+}
+
+func installRuntime(place advice.Place) string {
+	if place == advice.Windows {
+		return "install AMD's newest graphics driver, which brings HIP"
+	}
+	return "install ROCm"
 }
 
 // beforeAMDGPU has the blocks of PCI device IDs that amdgpu never drove: all before Southern Islands.

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
@@ -15,7 +16,7 @@ var builds = kit.Builds{Fit: fit, Install: install}
 // fit judges a ROCm build by its list of targets, where that is known.
 func fit(inv *device.Inventory, f device.Installed, d *device.Device) kit.Fit {
 	variable, target := override(f, d)
-	setting, unset := variable+"="+f.Overrides[variable], "unset "+variable
+	setting, unset := variable+"="+f.Overrides[variable], advice.For(inv).Unset(variable)
 	if len(f.Archs) > 0 && !hasKernels(f, d.Arch) {
 		unset += ", then " + getKernels(inv, f, d)
 	}
@@ -99,7 +100,7 @@ func install(inv *device.Inventory, f device.Installed, d *device.Device) string
 		return "none of " + f.Title() + "'s current builds has kernels for a card this old; " +
 			"use the CPU, or a program that runs on Vulkan"
 	case release != "" && f.Framework == device.FrameworkTorch && inv.OS == "linux":
-		return kit.TorchWheel("rocm"+release).InstallFor(f, device.AMD)
+		return kit.TorchWheel("rocm"+release).InstallFor(inv, f, device.AMD)
 	}
 	return "install a ROCm build of " + f.Title() + " for " + cmp.Or(d.Arch, "this GPU") +
 		"; rocm.docs.amd.com says which releases have one"

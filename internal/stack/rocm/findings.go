@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"devctl/internal/advice"
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
@@ -25,7 +26,7 @@ func stoppedByAnothersNode(inv *device.Inventory, d *device.Device) device.Verdi
 	node := culprit.Nodes.With(device.NoPermission)[0]
 	return device.Broken(device.CodeNoPermission,
 		"ROCm starts on no GPU while this user may not open "+node.Describe()+" of "+string(culprit.ID),
-		kit.GrantNode(node)).In(device.HIP)
+		kit.GrantNode(inv, node)).In(device.HIP)
 }
 
 func blockErrors(_ *device.Inventory, d *device.Device) device.Verdict {
@@ -49,6 +50,13 @@ func deferredErrors(_ *device.Inventory, d *device.Device) device.Verdict {
 	return device.Warn(device.CodeMemoryErrors, fmt.Sprintf(text, d.Health.DeferredErrors), kit.Reboot)
 }
 
+func unretiredPages(_ *device.Inventory, d *device.Device) device.Verdict {
+	if !d.Health.UnretiredPages {
+		return device.Verdict{}
+	}
+	return device.Warn(device.CodeMemoryErrors, "its driver could not take some bad pages of memory out of use", kit.Reboot)
+}
+
 func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 	switch {
 	case !d.State.Usable() || d.Split():
@@ -61,10 +69,14 @@ func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 	case d.Driver == "amdgpu" && d.KFDNode == nil:
 		v := device.Inform(device.CodeNoComputeDriver,
 			"the kernel's KFD topology does not list it, so it has no ROCm number; Vulkan may still work",
-			"for ROCm, see why in: sudo dmesg | grep kfd; "+
-				"if PCI rejects atomics, try a slot that is wired to the processor").In(device.HIP)
+			"for ROCm, look for kfd in "+advice.For(inv).Log()+"; if PCI rejects atomics, try a slot that is wired to the processor").In(device.HIP)
 		isListed := func(twin *device.Device) bool { return d.IsSameModel(twin) && (twin.KFDNode != nil || twin.Split()) }
-		if !d.Withheld() && inv.Has(isListed) {
+		switch {
+		case d.Withheld():
+		case IsInstinct(d) && !inv.InContainer && d.Nodes.Any(device.Open):
+			v = device.Broken(device.CodeCannotCompute, "the kernel's KFD topology does not list it, so ROCm cannot use it",
+				"see why in: sudo dmesg | grep kfd").In(device.HIP)
+		case inv.Has(isListed):
 			v.Severity = device.Warning
 			v.Text = "the kernel's KFD topology lists its twins but not it, so ROCm cannot use it"
 		}
@@ -85,14 +97,17 @@ func memoryLimit(_ *device.Inventory, d *device.Device) device.Verdict {
 		"update the kernel to 6.16.9 or later; or make the firmware's carve-out small, and raise ttm.pages_limit")
 }
 
-// unlistedByHIP notices a GPU that the kernel offers to ROCm, that no mask hides, and that HIP has left out.
+// unlistedByHIP notices a GPU that the system offers to HIP, that no mask hides, and that HIP has left out.
 func unlistedByHIP(inv *device.Inventory, d *device.Device) device.Verdict {
-	isExpected := d.KFDNode != nil && kit.IsOffered(d) && !d.Withheld() && !d.Split()
-	if !isExpected || d.In(device.HIP) || inv.Probe(device.HIP).Status != device.OK {
+	isExpected := (d.KFDNode != nil || d.In(device.DXGI)) && kit.IsOffered(d) && !d.Withheld() && !d.Split()
+	if !isExpected || d.In(device.HIP) || d.FailedRuntime != "" || inv.Probe(device.HIP).Status != device.OK {
 		return device.Verdict{}
 	}
-	return device.Warn(device.CodeNumberingMismatch,
-		"the kernel offers it to ROCm, but HIP does not list it; this ROCm may not know "+
-			cmp.Or(d.Arch, "its architecture"),
-		"install a newer ROCm, or set HSA_OVERRIDE_GFX_VERSION to the nearest architecture that this one supports")
+	if d.KFDNode == nil {
+		return device.Inform(device.CodeNoComputeDriver, "HIP does not list it, so it has no torch name; it still works in Vulkan",
+			"to compute on it, "+installRuntime(advice.For(inv))+"; HIP leaves out many integrated and older GPUs").In(device.HIP)
+	}
+	return device.Broken(device.CodeCannotCompute,
+		"the kernel offers it to ROCm, but HIP does not list it; this ROCm may not know "+cmp.Or(d.Arch, "its architecture"),
+		"install a newer ROCm, or set HSA_OVERRIDE_GFX_VERSION to the nearest architecture that this one supports").In(device.HIP)
 }

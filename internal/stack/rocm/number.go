@@ -135,6 +135,16 @@ func completeReport(n *kit.Numbering) {
 			kit.SetMaskEntry(d, device.HIP, strconv.Itoa(reading.Visible[index]))
 		}
 	}
+	// The driver's HIP may leave out a processor's graphics that the HIP in torch's wheel counts (ROCm/TheRock#3392).
+	torchHasAnother := n.Torch != nil && n.Torch.OwnHIP != "" && n.Torch.OwnHIP != n.Probe(device.HIP).Path
+	isLeftOut := func(d *device.Device) bool { return !d.In(device.HIP) && d.MaskedBy == "" }
+	if torchHasAnother && slices.ContainsFunc(units, isLeftOut) {
+		for _, d := range units {
+			if d.In(device.HIP) {
+				d.SetNumber(device.HIP, device.Number{})
+			}
+		}
+	}
 }
 
 // dropSharedUUIDs leaves a UUID to the card where its partitions only repeat it. As a name it would select the first.

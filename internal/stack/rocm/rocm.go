@@ -2,6 +2,9 @@
 package rocm
 
 import (
+	"slices"
+	"strings"
+
 	"devctl/internal/device"
 	"devctl/internal/stack/kit"
 )
@@ -32,4 +35,10 @@ func wants(s kit.Situation) []device.Runtime {
 		return []device.Runtime{device.HIP}
 	}
 	return nil
+}
+
+// IsInstinct reports whether a GPU is one of AMD's compute cards, which have no graphics engine.
+func IsInstinct(d *device.Device) bool {
+	cdna := []string{"gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"}
+	return d.Vendor == device.AMD && (slices.Contains(cdna, d.Arch) || d.Arch == "" && strings.Contains(d.Name, "Instinct"))
 }

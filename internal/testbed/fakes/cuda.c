@@ -1,6 +1,7 @@
 /* A fake CUDA driver: fastest first, then the mask. A MIG slice hides all else, as before R570.
    A GPU's sms=N is its number of multiprocessors, sm=86 its capability, and nocuda=1 keeps it out of the list.
-   With strictorder=1 on the host, an order that NVIDIA does not document makes the start fail. */
+   With strictorder=1 on the host, an order that NVIDIA does not document makes the start fail.
+   With mps=FOLDER, a daemon listens in that folder and in the default one. */
 #define LIBRARY "cuda"
 #include <cuda.h>
 #include "scenario.h"
@@ -20,6 +21,9 @@ static line *first_slice(line *g) {
 CUresult cuInit(unsigned flags) {
   INJECT(&host);
   note_start();
+  const char *mps = getenv("CUDA_MPS_PIPE_DIRECTORY");
+  if (get(&host, "mps") && (!mps || !strcmp(mps, text(&host, "mps")))) note_call("connect to MPS");
+  if (is_joining()) return CUDA_ERROR_SYSTEM_NOT_READY;
   line *all[MAX];
   int n = gpus_of(0x10de, all);
   const char *order = getenv("CUDA_DEVICE_ORDER"), *mask = getenv("CUDA_VISIBLE_DEVICES");
@@ -40,6 +44,15 @@ CUresult cuInit(unsigned flags) {
   for (int i = 0; i < count; i++)
     if (is_slice(first_slice(visible[i]))) { visible[0] = first_slice(visible[i]); count = 1; }
   return count ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+#define NAME(code) if (error == code) return *name = #code, CUDA_SUCCESS
+CUresult cuGetErrorName(CUresult error, const char **name) {
+  NAME(CUDA_ERROR_OUT_OF_MEMORY);
+  NAME(CUDA_ERROR_NOT_INITIALIZED);
+  NAME(CUDA_ERROR_DEVICE_UNAVAILABLE);
+  NAME(CUDA_ERROR_ECC_UNCORRECTABLE);
+  NAME(CUDA_ERROR_MPS_SERVER_NOT_READY);
+  return *name = NULL, CUDA_ERROR_INVALID_VALUE;
 }
 CUresult cuDriverGetVersion(int *v) { INJECT(&host); *v = get(&host, "cuda") ? num(&host, "cuda") : 13000; return CUDA_SUCCESS; }
 CUresult cuDeviceGetCount(int *n) { INJECT(&host); *n = count; return CUDA_SUCCESS; }

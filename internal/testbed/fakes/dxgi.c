@@ -1,5 +1,5 @@
-/* A fake DXGI that lists each GPU of the spec that has no problem=N. Copied to pdh.dll and cfgmgr32.dll,
- * it is also the counters of GPU memory, and Device Manager's list of the GPUs that have a service=NAME or a problem. */
+/* A fake DXGI that lists each GPU of the spec that has no problem=N. Under other names it is also pdh.dll, for the GPU
+ * counters; the D3DKMT part of gdi32.dll; and cfgmgr32.dll, for the GPUs that have a service=NAME or a problem. */
 #define LIBRARY "dxgi"
 #define INITGUID
 #include <windows.h>
@@ -43,26 +43,77 @@ HRESULT WINAPI CreateDXGIFactory1(REFIID iid, void **out) {
   return IsEqualGUID(iid, &IID_IDXGIFactory1) ? S_OK : E_NOINTERFACE;
 }
 
-/* A GPU's counters are dedicated_used=MIB and shared_used=MIB. A counter's handle is its value. */
-PDH_STATUS WINAPI PdhOpenQueryW(LPCWSTR source, DWORD_PTR data, PDH_HQUERY *query) { *query = &host; return 0; }
-PDH_STATUS WINAPI PdhCloseQuery(PDH_HQUERY query) { return 0; }
-PDH_STATUS WINAPI PdhCollectQueryData(PDH_HQUERY query) { return 0; }
-PDH_STATUS WINAPI PdhAddEnglishCounterW(PDH_HQUERY query, LPCWSTR path, DWORD_PTR data, PDH_HCOUNTER *counter) {
-  unsigned high, low;
-  char narrow[256], name[32];
-  wcstombs(narrow, path, sizeof narrow);
-  if (sscanf(narrow, "\\GPU Adapter Memory(luid_0x%8x_0x%8x_phys_0)\\%31[^\n]", &high, &low, name) != 3) abort();
-  const char *key = !strcmp(name, "Dedicated Usage") ? "dedicated_used" : !strcmp(name, "Shared Usage") ? "shared_used" : "";
-  for (line *g = gpus; g < gpus + ngpus; g++)
-    if (num(g, "luid") == ((long long)high << 32 | low) && get(g, key)) {
-      *counter = (PDH_HCOUNTER)mib(g, key);
-      return 0;
-    }
-  return PDH_CSTATUS_NO_INSTANCE;
+/* A GPU's counters come from dedicated_used=MIB, shared_used=MIB, load and programs=NAME:C|G:MIB:PID,...
+ * A query's handle points to the number of its collections, and a counter's to its path. */
+typedef struct { char path[128]; int *collections; } counter;
+PDH_STATUS WINAPI PdhOpenQueryW(LPCWSTR source, DWORD_PTR data, PDH_HQUERY *query) { *query = calloc(1, sizeof(int)); return 0; }
+PDH_STATUS WINAPI PdhCollectQueryData(PDH_HQUERY query) { INJECT(&host); ++*(int *)query; return 0; }
+PDH_STATUS WINAPI PdhAddEnglishCounterW(PDH_HQUERY query, LPCWSTR path, DWORD_PTR data, PDH_HCOUNTER *handle) {
+  counter *c = *handle = malloc(sizeof *c);
+  c->collections = query;
+  wcstombs(c->path, path, sizeof c->path);
+  return 0;
 }
-PDH_STATUS WINAPI PdhGetFormattedCounterValue(PDH_HCOUNTER counter, DWORD format, LPDWORD type, PPDH_FMT_COUNTERVALUE value) {
+
+typedef struct { char name[128]; long long value; } instance;
+static int instances_of(const char *path, instance *out) {
+  int n = 0;
+  for (line *g = gpus; g < gpus + ngpus; g++) {
+    char luid[64];
+    snprintf(luid, sizeof luid, "luid_0x%08X_0x%08X_phys_0", (unsigned)(num(g, "luid") >> 32), (unsigned)num(g, "luid"));
+    const char *pool = strstr(path, "\\Dedicated Usage") ? "dedicated_used" : strstr(path, "\\Shared Usage") ? "shared_used" : "";
+    if (strstr(path, "\\GPU Adapter Memory(*)\\") && get(g, pool)) strcpy(out[n].name, luid), out[n++].value = mib(g, pool);
+    long long load = num(g, "load"); /* the first program causes all of it */
+    for (const char *s = text(g, "programs"); *s; s += strcspn(s, ","), s += *s == ',', load = 0) {
+      char sort;
+      long long size, pid;
+      if (sscanf(s, "%*[^:]:%c:%lld:%lld", &sort, &size, &pid) != 3) continue;
+      int length = sprintf(out[n].name, "pid_%lld_%s", pid, luid);
+      if (strstr(path, "\\GPU Process Memory(*)\\") && get(g, pool)) out[n++].value = size << 20;
+      if (!strstr(path, "\\GPU Engine(*)\\")) continue;
+      strcpy(out[n].name + length, sort == 'C' ? "_eng_1_engtype_Compute 0" : "_eng_0_engtype_3D");
+      out[n++].value = strstr(path, "\\Running Time") ? 1000 : load;
+    }
+  }
+  return n;
+}
+
+PDH_STATUS WINAPI PdhGetFormattedCounterArrayW(PDH_HCOUNTER handle, DWORD format, LPDWORD size, LPDWORD count, PPDH_FMT_COUNTERVALUE_ITEM_W items) {
+  counter *c = handle;
+  instance all[MAX];
   if (format != PDH_FMT_LARGE) abort();
-  *value = (PDH_FMT_COUNTERVALUE){.CStatus = PDH_CSTATUS_VALID_DATA, .largeValue = (LONGLONG)counter};
+  if (strstr(c->path, "\\Utilization Percentage") && *c->collections < 2) return PDH_INVALID_DATA;
+  if (!(*count = instances_of(c->path, all))) return PDH_NO_DATA;
+  DWORD room = *size;
+  *size = *count * (sizeof *items + sizeof all->name * sizeof(WCHAR));
+  if (room < *size) return PDH_MORE_DATA;
+  WCHAR *names = (WCHAR *)(items + *count);
+  for (DWORD i = 0; i < *count; i++) {
+    items[i] = (PDH_FMT_COUNTERVALUE_ITEM_W){names, {.CStatus = PDH_CSTATUS_VALID_DATA, .largeValue = all[i].value}};
+    names += mbstowcs(names, all[i].name, sizeof all->name) + 1;
+  }
+  return 0;
+}
+
+/* These follow d3dkmthk.h, which mingw-w64 lacks. A GPU with nobus=1 has no address, and one without celsius no temperature. */
+typedef struct { LUID luid; UINT adapter; } open_adapter;
+typedef struct { UINT adapter, type; void *answer; UINT size; } adapter_query;
+typedef struct { UINT index; ULONGLONG frequencies[3], bandwidths[2]; ULONG fan, power, temperature; UCHAR override; } performance;
+LONG WINAPI D3DKMTOpenAdapterFromLuid(open_adapter *a) {
+  for (a->adapter = 0; a->adapter < ngpus; a->adapter++)
+    if (num(&gpus[a->adapter], "luid") == ((long long)a->luid.HighPart << 32 | a->luid.LowPart)) return 0;
+  return STATUS_INVALID_PARAMETER;
+}
+LONG WINAPI D3DKMTCloseAdapter(void *a) { return 0; }
+LONG WINAPI D3DKMTQueryAdapterInfo(adapter_query *q) {
+  line *g = &gpus[q->adapter];
+  if (q->type == 6 && q->size == 3 * sizeof(UINT) && !get(g, "nobus")) {
+    memcpy(q->answer, (UINT[]){pci(g).bus, pci(g).device, pci(g).function}, q->size);
+    return 0;
+  }
+  if (q->type != 62 || q->size != sizeof(performance)) return STATUS_INVALID_PARAMETER;
+  if (get(g, "asleep")) abort(); /* this would wake it */
+  ((performance *)q->answer)->temperature = 10 * num(g, "celsius");
   return 0;
 }
 
@@ -91,6 +142,10 @@ CONFIGRET WINAPI CM_Get_DevNode_Registry_PropertyW(DEVINST node, ULONG property,
   case CM_DRP_BUSNUMBER: *(ULONG *)out = pci(g).domain << 8 | pci(g).bus; return CR_SUCCESS;
   case CM_DRP_ADDRESS: *(ULONG *)out = pci(g).device << 16 | pci(g).function; return CR_SUCCESS;
   case CM_DRP_SERVICE: return mbstowcs(out, text(g, "service"), *size / 2) ? CR_SUCCESS : CR_NO_SUCH_VALUE;
+  case CM_DRP_DEVICE_POWER_DATA:
+    if (*size < sizeof(CM_POWER_DATA)) return CR_BUFFER_SMALL;
+    ((CM_POWER_DATA *)out)->PD_MostRecentPowerState = get(g, "asleep") ? PowerDeviceD3 : PowerDeviceD0;
+    return CR_SUCCESS;
   case CM_DRP_COMPATIBLEIDS:
     snprintf(ids, sizeof ids, "PCI\\VEN_%04X%cPCI\\CC_%s", vendor_id(g), 0, text(g, "class"));
     MultiByteToWideChar(CP_ACP, 0, ids, sizeof ids, out, *size / 2);

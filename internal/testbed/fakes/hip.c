@@ -1,4 +1,5 @@
-/* A fake HIP: the spec's order, filtered by HIP_VISIBLE_DEVICES. It takes only integers and strings, so it needs no header. */
+/* A fake HIP: the spec's order, filtered by HIP_VISIBLE_DEVICES. It takes only integers and strings, so it needs no header.
+   It leaves out a GPU with nohip=1, except with -DWHEEL, which makes it the one that torch's wheel brings. */
 #define LIBRARY "hip"
 #include "scenario.h"
 
@@ -10,7 +11,12 @@ int hipGetDeviceCount(int *count) {
   line *all[MAX];
   const char *mask = getenv("HIP_VISIBLE_DEVICES");
   *count = 0;
-  for (int i = 0, n = gpus_of(0x1002, all); i < n; i++)
+  int n = gpus_of(0x1002, all);
+#ifndef WHEEL
+  for (int i = n - 1; i >= 0; i--)
+    if (get(all[i], "nohip")) memmove(&all[i], &all[i + 1], (--n - i) * sizeof *all);
+#endif
+  for (int i = 0; i < n; i++)
     if (!mask || (*mask != '-' && strchr(mask, '0' + i))) visible[(*count)++] = all[i];
   return *count ? 0 : 100;
 }

@@ -84,6 +84,9 @@ static void note_start(void) {
   if (starts++ && get(&host, "once")) abort();
 }
 
+/* With joined=FILE on the host, the GPUs are still joining the NVLink fabric until that file exists. */
+static int is_joining(void) { return get(&host, "joined") && access(text(&host, "joined"), F_OK); }
+
 /* The count-then-array convention of Vulkan and Level Zero. */
 #define ENUMERATE(count, array, n, fill) do { \
     if (array) { for (uint32_t i = 0; i < (uint32_t)(n) && i < *(count); i++) { fill; } } \

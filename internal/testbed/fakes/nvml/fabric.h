@@ -9,12 +9,12 @@ API nvmlDeviceGetGpuFabricInfoV(nvmlDevice_t d, nvmlGpuFabricInfoV_t *info) {
     info->healthSummary = num(G, "fabric_summary");
   } else if (info->version != nvmlGpuFabricInfo_v2) abort();
   *(nvmlGpuFabricInfo_v2_t *)info = (nvmlGpuFabricInfo_v2_t){
-    .state = num(G, "fabric"), .status = num(G, "fabric_status"), .cliqueId = 7, .healthMask = num(G, "fabric_health")};
+    .state = is_joining() ? NVML_GPU_FABRIC_STATE_IN_PROGRESS : num(G, "fabric"), .status = num(G, "fabric_status"), .cliqueId = 7, .healthMask = num(G, "fabric_health")};
   return NVML_SUCCESS;
 }
 API nvmlDeviceGetGpuFabricInfo(nvmlDevice_t d, nvmlGpuFabricInfo_t *info) {
   INJECT(d);
-  *info = (nvmlGpuFabricInfo_t){.state = num(G, "fabric"), .status = num(G, "fabric_status"), .cliqueId = 7};
+  *info = (nvmlGpuFabricInfo_t){.state = is_joining() ? NVML_GPU_FABRIC_STATE_IN_PROGRESS : num(G, "fabric"), .status = num(G, "fabric_status"), .cliqueId = 7};
   return NVML_SUCCESS;
 }
 #endif

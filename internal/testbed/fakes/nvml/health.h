@@ -1,6 +1,7 @@
 /* Part of the fake NVML: memory errors, repairs and the compute mode.
  *
  *   ecc=N, ecc=off         uncorrected errors; or ECC is switched off
+ *   corrected=N            corrected errors
  *   sram=N, sram_worn=1    uncorrected SRAM errors; they are past the threshold
  *   repair                 pending or failed
  *   remapped, spent_banks, low_banks, retired   rows remapped, banks with no spare row and with one, pages retired
@@ -24,6 +25,7 @@ API nvmlDeviceGetTotalEccErrors(nvmlDevice_t d, nvmlMemoryErrorType_t type, nvml
   INJECT(d);
   if (is(G, "ecc", "off")) return NVML_ERROR_NOT_SUPPORTED;
   *n = type == NVML_MEMORY_ERROR_TYPE_UNCORRECTED && counter == NVML_VOLATILE_ECC ? num(G, "ecc") : 777;
+  if (type == NVML_MEMORY_ERROR_TYPE_CORRECTED && counter == NVML_VOLATILE_ECC) *n = num(G, "corrected");
   return NVML_SUCCESS;
 }
 API nvmlDeviceGetRetiredPagesPendingStatus(nvmlDevice_t d, nvmlEnableState_t *p) {

@@ -2,9 +2,10 @@
  *
  *   procs=N, firstpid    N compute processes without names, of which the first holds 1 GiB
  *   programs=NAME:LISTS:MIB[:PID],...   LISTS has C for compute, G for graphics and M for MPS; MIB may be -
+ *   wddm=1               as on Windows, no process has a size, and those that draw are in the compute list too
  *   r535=1               of the host: entries are as wide as early R535 drivers wrote them
  */
-typedef struct { char name[96], lists[4]; nvmlProcessInfo_t info; } program;
+typedef struct { char name[256], lists[4]; nvmlProcessInfo_t info; } program;
 
 static int programs_of(const line *g, program *out) {
   int n = 0;
@@ -15,8 +16,9 @@ static int programs_of(const line *g, program *out) {
   for (const char *s = text(g, "programs"); *s; s += strcspn(s, ","), s += *s == ',', n++) {
     char size[16] = "-";
     out[n] = (program){.info = {own_pids + n, NVML_VALUE_NOT_AVAILABLE, ~0u, ~0u}};
-    sscanf(s, "%95[^:]:%3[CGM]:%15[-0-9]:%u", out[n].name, out[n].lists, size, &out[n].info.pid);
-    if (*size != '-') out[n].info.usedGpuMemory = strtoull(size, NULL, 10) << 20;
+    sscanf(s, "%255[^:]:%3[CGM]:%15[-0-9]:%u", out[n].name, out[n].lists, size, &out[n].info.pid);
+    if (get(g, "wddm") && strchr(out[n].lists, 'G')) strcpy(out[n].lists, "CG");
+    if (*size != '-' && !get(g, "wddm")) out[n].info.usedGpuMemory = strtoull(size, NULL, 10) << 20;
   }
   return n;
 }

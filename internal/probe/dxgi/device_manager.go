@@ -3,6 +3,7 @@ package dxgi
 import (
 	"cmp"
 	"fmt"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -21,27 +22,50 @@ type pciDevice struct {
 	service       string // its driver
 	problem       uint32 // the code that Device Manager shows, or zero
 	address       device.PCIAddr
+	isAsleep      bool
+}
+
+// Sleepers returns the cards that Windows has powered off for now. Asking Device Manager does not wake them.
+func Sleepers() []source.Sighting {
+	if runtime.GOOS != "windows" {
+		return nil
+	}
+	return sleepers(pciDevices())
+}
+
+func sleepers(devices []pciDevice) (cards []source.Sighting) {
+	for _, p := range devices {
+		if d, isGPU := p.describe(); isGPU && p.isAsleep && p.address != 0 && !p.lacksDriver() {
+			d.Asleep, d.Sleeps = true, true
+			if d.Vendor == device.NVIDIA {
+				d.OpenTo = []device.Runtime{device.NVML, device.CUDA}
+			}
+			cards = append(cards, d)
+		}
+	}
+	return cards
 }
 
 // driverless returns the GPUs that have no working driver, which DXGI leaves out.
 func driverless(devices []pciDevice) (cards []source.Sighting) {
 	for _, p := range devices {
-		if !p.hasClass("03") || !p.lacksDriver() {
-			continue
+		if d, isGPU := p.describe(); isGPU && p.lacksDriver() {
+			d.Unbound, d.Health.ProblemCode = true, int(p.problem)
+			cards = append(cards, d)
 		}
-		var vendor, model uint32
-		if _, err := fmt.Sscanf(strings.ToUpper(p.instance), `PCI\VEN_%4X&DEV_%4X`, &vendor, &model); err != nil {
-			continue
-		}
-		d := pciids.Describe(vendor, model)
-		if !p.isGPU(&d) {
-			continue
-		}
-		// With an ID of its own, it cannot be taken for a working card of the same model.
-		d.ID, d.PCI, d.Unbound = cmp.Or(p.address.String(), p.instance), p.address, true
-		cards = append(cards, d)
 	}
 	return cards
+}
+
+func (p pciDevice) describe() (d source.Sighting, isGPU bool) {
+	var vendor, model uint32
+	if _, err := fmt.Sscanf(strings.ToUpper(p.instance), `PCI\VEN_%4X&DEV_%4X`, &vendor, &model); err != nil || !p.hasClass("03") {
+		return d, false
+	}
+	d = pciids.Describe(vendor, model)
+	// With an ID of its own, it cannot be taken for another card of the same model.
+	d.ID, d.PCI = cmp.Or(p.address.String(), p.instance), p.address
+	return d, p.isGPU(&d)
 }
 
 // hasClass reports whether the device's class code starts with the given digits.
@@ -52,13 +76,7 @@ func (p pciDevice) hasClass(digits string) bool {
 }
 
 func (p pciDevice) lacksDriver() bool {
-	switch p.problem {
-	case 0:
-		return p.service == "" || strings.EqualFold(p.service, "BasicDisplay")
-	case problemDisabled, problemDisabledInFirmware, problemWillBeRemoved, problemHeldForEject: // someone's choice
-		return false
-	}
-	return true
+	return p.problem != 0 || p.service == "" || strings.EqualFold(p.service, "BasicDisplay")
 }
 
 // isGPU is false for the display chips of servers and virtual machines, which are healthy on the fallback driver.
@@ -110,6 +128,8 @@ func readPCIDevice(lib dl.Lib, instance string) (p pciDevice, ok bool) {
 	compatibleIDs, _ := property[[1024]uint16](lib, node, propertyCompatibleIDs)
 	p.instance, p.service, p.compatibleIDs = instance, text(service[:]), texts(compatibleIDs[:])
 
+	power, _ := property[powerData](lib, node, propertyPowerData)
+	p.isAsleep = power.State == poweredOff
 	bus, busCode := property[uint32](lib, node, propertyBusNumber)
 	place, placeCode := property[uint32](lib, node, propertyAddress)
 	if busCode == success && placeCode == success {

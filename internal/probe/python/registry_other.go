@@ -1,0 +1,5 @@
+//go:build !windows
+
+package python
+
+func registeredPythons() map[string]string { return nil }

@@ -1,12 +1,11 @@
 export CGO_ENABLED = 0
-# The folder of captured machines and recorded cases, which is not in the repository.
+# The directory of captured machines and recorded cases, which is not in the repository.
 SHARED ?= ../shared
 # A count of runs. A time works too, but Go can take its end for a failure.
 FUZZTIME ?= 500000x
 TARGETS = linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
-TAGS = conformance,integration,signals
-# With these, a job keeps every signal that its caller ignores; see docs/development.md.
-BUILDFLAGS = -trimpath -buildvcs=auto -tags signals -ldflags=-checklinkname=0
+TAGS = conformance,integration
+BUILDFLAGS = -trimpath -buildvcs=auto
 
 .PHONY: build install test lint conformance integration judges fuzz bench hardware-check manuals snapshot clean
 

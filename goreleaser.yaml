@@ -11,14 +11,13 @@ builds:
     main: ./cmd/devctl
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    tags: [signals]
-    ldflags: ["-s -w -checklinkname=0 -X main.version={{ .Version }}"]
+    ldflags: ["-s -w -X main.version={{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
   - <<: *build
     id: static
-    tags: [static, signals]
+    tags: [static]
     goos: [linux]
 
 archives:

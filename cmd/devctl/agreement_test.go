@@ -18,6 +18,7 @@ import (
 
 	"devctl/internal/device"
 	"devctl/internal/notation"
+	"devctl/internal/render"
 	"devctl/internal/testbed"
 )
 
@@ -156,10 +157,10 @@ func nameIn(row map[string]string, field string) string {
 	return row[field]
 }
 
-// Every command has the same view of each device: live and saved, whatever the fields, filters and notations.
-func TestCommandsAgree(t *testing.T) {
+// onRandomMachines runs a test on each of the random machines.
+func onRandomMachines(t *testing.T, count int, test func(madeUp)) {
 	fakes, r := needFakes(t), rand.New(rand.NewPCG(*machineSeed, 2))
-	for i := range *machineCount {
+	for i := range count {
 		spec, variable := randomSpec(r), "UNUSED=1"
 		if r.IntN(2) == 0 {
 			variable = maskChoices[r.IntN(len(maskChoices))]
@@ -180,15 +181,40 @@ func TestCommandsAgree(t *testing.T) {
 			if err := os.WriteFile(m.saved, []byte(m.live("list", "-o", "json")), 0o644); err != nil {
 				t.Fatal(err)
 			}
-			whole := m.checkList()
-			m.checkNumbers(whole)
-			m.checkFiltered(whole)
-			m.checkConvert(whole)
-			m.checkAskedFields()
-			m.checkBest(whole)
-			m.checkCheck(whole)
+			test(m)
 		})
 	}
+}
+
+// Every command has the same view of each device: live and saved, whatever the fields, filters and notations.
+func TestCommandsAgree(t *testing.T) {
+	onRandomMachines(t, *machineCount, func(m madeUp) {
+		whole := m.checkList()
+		m.checkNumbers(whole)
+		m.checkFiltered(whole)
+		m.checkConvert(whole)
+		m.checkAskedFields()
+		m.checkBest(whole)
+		m.checkCheck(whole)
+	})
+}
+
+// A field that asks for too little would be empty or wrong when it is listed alone.
+func TestEachFieldAloneIsAsInTheFullInventory(t *testing.T) {
+	all := render.FieldNames()
+	onRandomMachines(t, *machineCount, func(m madeUp) {
+		list := func(fields ...string) table {
+			return m.tableOf(m.live("list", "-o", "csv", "--no-header", "--fields", "id,"+strings.Join(fields, ",")), fields)
+		}
+		whole := list(all...)
+		for _, field := range all {
+			alone := list(field)
+			m.mustAgree(whole, alone, "alone")
+			if len(alone) != len(whole) || len(whole) < 2 {
+				m.Errorf("with only %s there are %d devices, and with every field %d", field, len(alone), len(whole))
+			}
+		}
+	})
 }
 
 func (m madeUp) checkList() table {
@@ -196,12 +222,6 @@ func (m madeUp) checkList() table {
 	whole := m.list(fields)
 	if len(whole) < 2 {
 		m.Fatalf("only %v is listed", whole)
-	}
-	for _, field := range fields {
-		alone := m.list([]string{field})
-		if m.mustAgree(whole, alone, "alone"); len(alone) != len(whole) {
-			m.Errorf("with only %s there are %d devices, not %d", field, len(alone), len(whole))
-		}
 	}
 	others := slices.Concat(fields, []string{"load", "users", "serial", "numa_node", "vulkan", "arch"})
 	for range 3 { // what else is asked for must not change a name

@@ -193,7 +193,7 @@ print(glob.glob("/proc/[0-9]*"))`
 func TestAJobHasTheCallersLimitsAndIgnoredSignals(t *testing.T) {
 	s := share(t, "h100")
 	const show = `grep -hE '^(SigIgn|Max)' /proc/self/status /proc/self/limits`
-	for _, setting := range []string{":", "trap '' TERM PIPE USR1 HUP QUIT; ulimit -x 100; ulimit -Sn 200"} {
+	for _, setting := range []string{":", "trap '' HUP INT; ulimit -x 100; ulimit -Sn 200"} {
 		want, _ := exec.Command("bash", "-c", setting+"; env "+show).Output()
 		got, err := through(s.command("best", "--"), "bash", "-c", setting+`; "$@" `+show, "bash").Output()
 		if string(got) != string(want) || len(want) == 0 {

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -25,8 +26,8 @@ func TestIntegrationEveryErrorPages(t *testing.T) {
 	}
 	var alerts strings.Builder
 	for _, code := range device.Codes {
-		fmt.Fprintf(&alerts, `{exp_labels: {instance: a, device: d, code: %s, severity: critical},
-            exp_annotations: {summary: 'a: %[1]s on d; run "devctl check" there'}}, `, code)
+		fmt.Fprintf(&alerts, `{exp_labels: {instance: a, code: %s, severity: critical},
+            exp_annotations: {summary: 'a: %[1]s (1 of them); run "devctl check" there'}}, `, code)
 	}
 	saved, err := json.Marshal(inv)
 	if err != nil {
@@ -68,4 +69,43 @@ func TestIntegrationASlowDriverDrainsNoNode(t *testing.T) {
 	if out, err := script.CombinedOutput(); err != nil || len(out) > 0 || time.Since(start) < 24*time.Second {
 		t.Errorf("after %v: %v\n%s", time.Since(start), err, out)
 	}
+}
+
+// The conda and micromamba commands that check gives for a CPU-only torch solve to a CUDA build.
+func TestIntegrationCondaFixesSolve(t *testing.T) {
+	installed, _ := filepath.Glob(os.Getenv("REAL_PYTHON") + "/../conda-meta/*.json")
+	fakes, root := needFakes(t), testbed.Root(t, "rtx4090")
+	for _, tool := range []string{"conda", "micromamba"} {
+		t.Run(tool, func(t *testing.T) {
+			prefix := recordsOnly(t, tool, installed)
+			check := exec.Command(testbed.Repository("scripts/on-machine"), root, program, "check")
+			check.Env = []string{"PATH=/usr/bin:/bin", "CONDA_PREFIX=" + prefix, "LD_LIBRARY_PATH=" + fakes}
+			report, _ := check.Output()
+			_, fix, found := strings.Cut(string(report), "CUDA build: "+tool)
+			if !found {
+				t.Fatalf("no fix for %s in:\n%s", tool, report)
+			}
+			fix, _, _ = strings.Cut(tool+fix, "\n")
+			solve := exec.Command("sh", "-ec", fix+" --dry-run")
+			solve.Env = append(os.Environ(), "CONDA_OVERRIDE_CUDA=12.9", "CONDA_ALWAYS_YES=true", "MAMBA_ALWAYS_YES=true")
+			if plan, err := solve.CombinedOutput(); err != nil || !regexp.MustCompile(`pytorch .*cuda12`).Match(plan) {
+				t.Errorf("%s: %v\n%s", fix, err, plan)
+			}
+		})
+	}
+}
+
+// recordsOnly makes an environment that has the real one's package records, and just enough of torch to be found.
+func recordsOnly(t *testing.T, tool string, records []string) (prefix string) {
+	prefix = t.TempDir()
+	const script = `real=$1 tool=$2; shift 2
+		mkdir bin conda-meta; cp "$@" conda-meta; ln -s /bin/true bin/python
+		echo "# cmd: $tool create pytorch-cpu" >conda-meta/history
+		(cd "$real/.." && cp --parents lib/python3.??/site-packages/torch/version.py "$OLDPWD")`
+	cmd := exec.Command("sh", append([]string{"-ec", script, "sh", os.Getenv("REAL_PYTHON"), tool}, records...)...)
+	cmd.Dir = prefix
+	if out, err := cmd.CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	return prefix
 }

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -67,13 +68,33 @@ func (w wine) build(folder string, flags ...string) {
 	w.shell(`GOOS=windows go build "$@" ./cmd/devctl`, args...)
 }
 
+// runSuite runs the Windows build of the tests. Wine lacks the call with which Go removes a test's temporary
+// directory, so that one complaint is let pass.
+func (w wine) runSuite() {
+	cmd := exec.Command("go", "test", "-count=1", "-exec", testbed.Repository("scripts/run-wine"), "./...")
+	cmd.Dir = testbed.Repository(".")
+	cmd.Env = slices.Concat(os.Environ(), w.env, []string{
+		"GOOS=windows", "DEVCTL_TEST_STRICT=", "CUDA_INCLUDE=", "DEVCTL_TEST_PROGRAM=Z:" + w.dir + "/devctl.exe",
+	})
+	out, _ := cmd.CombinedOutput()
+	harmless := regexp.MustCompile(`^(ok|\?|FAIL|go: downloading)\s|^ *--- FAIL|TempDir RemoveAll cleanup: .*Invalid function`)
+	for line := range strings.Lines(string(out)) {
+		if !harmless.MatchString(line) {
+			w.Fatalf("%s", out)
+		}
+	}
+	if !regexp.MustCompile(`(?m)^ok\s+devctl/internal/probe/dxgi`).Match(out) {
+		w.Fatalf("the tests of DXGI did not pass:\n%s", out)
+	}
+}
+
 func TestIntegrationWine(t *testing.T) {
 	w := startWine(t)
 	w.build(".")
 	// These come one after another, since they change the installation.
 	t.Run("make test", func(t *testing.T) {
 		w.T = t
-		w.shell(`DEVCTL_TEST_STRICT= CUDA_INCLUDE= DEVCTL_TEST_PROGRAM="Z:$BUILT/devctl.exe" GOOS=windows go test -count=1 -exec "$PWD/scripts/run-wine" ./...`)
+		w.runSuite()
 	})
 	t.Run("scripts", func(t *testing.T) { runScripts(t, "wine", w.env...) })
 	t.Run("gallery", func(t *testing.T) {

@@ -90,8 +90,7 @@ func (o *checkOptions) run() error {
 		switch {
 		case h.Inventory != nil:
 			survey.Add(h.Inventory)
-			h.Release()
-		case h.Name == saved.OtherText:
+		case h.IsOtherText:
 			survey.AddOtherText(h.Problem.Error())
 			if o.format == render.Nodeset || o.format == render.CSV { // which show only findings
 				env.say("some of the input is no inventory, so hosts may be missing; pass --hosts, if you have not")

@@ -16,10 +16,10 @@ import (
 // completeNames offers the machine's device names. On Linux it reads only files, so Tab never waits for a driver.
 func completeNames(src *source) cobra.CompletionFunc {
 	return func(_ *cobra.Command, _ []string, typed string) (offers []string, _ cobra.ShellCompDirective) {
-		need := device.NeedOwner
+		need := device.Need{Detail: device.DetailOwner}
 		if typed != "" {
 			src.machine.Probes, _ = machine.ParseSelection("files")
-			need = device.NeedLabels
+			need = device.NeedIdentity
 		}
 		if !src.takesStdin() {
 			if inv, err := src.look(need); err == nil {
@@ -39,7 +39,8 @@ func offeredNames(inv *device.Inventory, typed string) (offers []string) {
 		for _, to := range notation.All {
 			name, err := index.NameOf(d, to)
 			repeatsAnother := to.Base() != to || to == notation.ID
-			if err != nil || repeatsAnother || to == notation.Vendor {
+			needsWholeInventory := to.Need().Detail >= device.DetailInventory
+			if err != nil || repeatsAnother || needsWholeInventory || to == notation.Vendor {
 				continue
 			}
 			isBegun := typed != "" && strings.HasPrefix(name.String(), typed)

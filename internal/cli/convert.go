@@ -176,7 +176,7 @@ func (c *converter) toEvery(b []byte, input string) ([]byte, error) {
 	keys, values := c.records.Keys[1:], make([]render.Value, len(c.targets))
 	for i, to := range c.targets {
 		// Vulkan and OpenCL are slow to start, and have numbers only for a GPU that is here.
-		isSlow := to.Need().Any(device.NeedVulkan | device.NeedOpenCL)
+		isSlow := to.Need().Vulkan || to.Need().OpenCL
 		if allAreHere || !isSlow || to == names[0].Notation {
 			values[i] = render.Text(c.inNotation(names, to))
 		}
@@ -197,12 +197,12 @@ func (c *converter) isGPUHere(n notation.Name) (bool, error) {
 	if c.translator.Resolve == notation.Never {
 		return false, nil
 	}
-	d, err := c.translator.Find(n, 0)
+	d, err := c.translator.Find(n, device.Need{})
 	isHere := d != nil && d.Kind.IsGPU()
 	if isHere {
 		var need device.Need
 		for _, to := range c.targets {
-			need |= to.Need()
+			need = need.With(to.Need())
 		}
 		_, _ = c.src.look(need) // a failure costs only the names that depend on it
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"iter"
 	"slices"
@@ -74,10 +75,10 @@ func (s *source) streamHosts(need device.Need, write func(hosts iter.Seq[*device
 	next, stop := iter.Pull(func(yield func(*device.Inventory) bool) {
 		readErr = s.eachHost(need, func(h saved.Host) bool {
 			if h.Inventory == nil {
-				s.env.say(h.Name + " is left out: " + h.Problem.Error())
+				s.env.say(cmp.Or(h.Name, "other text") + " is left out: " + h.Problem.Error())
 				return true
 			}
-			if need.Complete().Any(device.NeedUsers) {
+			if need.Detail >= device.DetailRow {
 				s.addClaims(h.Inventory)
 			}
 			return yield(h.Inventory)
@@ -117,7 +118,7 @@ func (s *source) findNamed(
 		}
 	}
 	for _, n := range names {
-		need |= n.Need()
+		need = need.With(n.Need())
 	}
 	inv, err = s.look(need)
 	if err != nil {

@@ -86,13 +86,11 @@ func (o *listOptions) drawDevices(out destination, list render.List, named []*de
 func (o *listOptions) need() device.Need {
 	switch {
 	case o.fields != nil && o.kinds != nil:
-		return render.NeedOf(o.fields) | device.NeedMemory // a library may correct a kind
+		return render.NeedOf(o.fields).With(device.Need{Detail: device.DetailRow}) // a library may correct a kind
 	case o.fields != nil:
 		return render.NeedOf(o.fields)
 	case len(o.names) > 0:
-		return device.NeedInventory | device.NeedProcesses
-	case o.format == render.Table && o.watch > 0:
-		return device.NeedRow | device.NeedPower
+		return device.NeedInventory.With(device.Need{AllProcesses: true})
 	case o.format == render.Table, o.format == render.CSV:
 		return device.NeedRow
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"devctl/internal/device"
 	"devctl/internal/notation"
 )
 
@@ -49,7 +50,7 @@ func (o *nameOptions) run(cmd *cobra.Command, args []string, answer func() error
 	}
 	// A root or an inventory is read at once, so that a wrong path fails whatever the names are.
 	if o.src.isElsewhere() && o.translator.Resolve != notation.Never {
-		if _, err := o.src.look(0); err != nil {
+		if _, err := o.src.look(device.Need{}); err != nil {
 			return err
 		}
 	}

@@ -28,7 +28,7 @@ If some processes cannot be seen from here, ps says so on standard error.`,
 		ValidArgsFunction: completeNames(global.src),
 		RunE: func(_ *cobra.Command, names []string) error {
 			l.names = names
-			return l.once(device.NeedCompute | device.NeedMemory | device.NeedProcesses)
+			return l.once(device.Need{Detail: device.DetailRow, Order: true, AllProcesses: true})
 		},
 	}
 	f := flagsOf(cmd)

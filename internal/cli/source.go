@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -91,6 +92,8 @@ func (s *source) eachHost(need device.Need, do func(saved.Host) bool) error {
 		}
 		return err
 	}
+	// Decoding a fleet leaves much garbage and little else, so the collector would otherwise run every few megabytes.
+	debug.SetGCPercent(400)
 	wantsMore := true
 	for _, file := range s.files {
 		err := s.read(file, func(r io.Reader) error {

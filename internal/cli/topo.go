@@ -28,11 +28,8 @@ null where the machine does not say.`,
 }
 
 func runTopo(src *source, output outputOptions, format render.Format) error {
-	need := device.NeedTopology
-	if format == render.Table {
-		need |= device.NeedCompute // for the names of its rows
-	}
-	inv, err := src.look(need)
+	namesItsRows := format == render.Table
+	inv, err := src.look(device.Need{Detail: device.DetailInventory, Order: namesItsRows})
 	if err != nil {
 		return err
 	}

@@ -29,63 +29,6 @@ func (s Severity) Level() int {
 	return 2
 }
 
-// Code is the word by which scripts know a sort of finding.
-type Code string
-
-// The codes. docs/findings.md explains each.
-const (
-	CodeNoDriver          Code = "no-driver"
-	CodeDriverMismatch    Code = "driver-mismatch"
-	CodeNoPermission      Code = "no-permission"
-	CodeLost              Code = "lost"
-	CodeUnresponsive      Code = "unresponsive"
-	CodeFabricNotReady    Code = "fabric-not-ready"
-	CodeMemoryErrors      Code = "memory-errors"
-	CodeExpectation       Code = "expectation"
-	CodeUnreachable       Code = "unreachable"
-	CodeBadMask           Code = "bad-mask"
-	CodeLinkDegraded      Code = "link-degraded"
-	CodeNumberingMismatch Code = "numbering-mismatch"
-	CodeTorchBuild        Code = "torch-build"
-	CodeOutlier           Code = "outlier"
-	CodeConflict          Code = "conflict"
-	CodeNotInContainer    Code = "not-in-container"
-	CodeMemoryLimit       Code = "memory-limit"
-	CodeOverheating       Code = "overheating"
-	CodeThrottled         Code = "throttled"
-	CodeNVLink            Code = "nvlink"
-	CodeNeedsReset        Code = "needs-reset"
-	CodePCIeErrors        Code = "pcie-errors"
-	CodeKernelLog         Code = "kernel-log"
-	CodeOddCard           Code = "odd-card"
-	CodeNoSlices          Code = "no-slices"
-	CodeUnlicensed        Code = "unlicensed"
-	CodeNoMemoryWindow    Code = "no-memory-window"
-	CodeWrongModule       Code = "wrong-module"
-	CodeLibraryPath       Code = "library-path"
-	CodeMissingNode       Code = "missing-node"
-	CodeTorchView         Code = "torch-view"
-	CodeMasked            Code = "masked"
-	CodePassthrough       Code = "passthrough"
-	CodeNoRuntime         Code = "no-runtime"
-	CodeNoComputeDriver   Code = "no-compute-driver"
-	CodeIncomplete        Code = "incomplete"
-	CodeDrained           Code = "drained"
-	CodeInfoROM           Code = "corrupt-inforom"
-	CodeCannotCompute     Code = "cannot-compute"
-)
-
-// Codes lists every code that a finding of this release can have.
-var Codes = []Code{
-	CodeNoDriver, CodeDriverMismatch, CodeNoPermission, CodeLost, CodeUnresponsive, CodeFabricNotReady,
-	CodeMemoryErrors, CodeExpectation, CodeUnreachable, CodeBadMask, CodeLinkDegraded, CodeNumberingMismatch,
-	CodeTorchBuild, CodeOutlier, CodeConflict, CodeNotInContainer, CodeMemoryLimit, CodeOverheating, CodeThrottled,
-	CodeNVLink, CodeNeedsReset, CodePCIeErrors, CodeKernelLog, CodeOddCard, CodeNoSlices, CodeUnlicensed,
-	CodeNoMemoryWindow, CodeWrongModule, CodeLibraryPath, CodeMissingNode, CodeTorchView, CodeMasked,
-	CodePassthrough, CodeNoRuntime, CodeNoComputeDriver, CodeIncomplete, CodeDrained, CodeInfoROM, CodeCannotCompute,
-	"jax-build", "jax-view", "tensorflow-build", "tensorflow-view",
-}
-
 // Finding is something that a user should know, with what to do about it.
 type Finding struct {
 	Code     Code
@@ -194,8 +137,11 @@ func Inform(code Code, text, fix string) Verdict {
 
 // Unchecked is something that was not looked at, so that "ok" does not speak for it.
 type Unchecked struct {
+	// What is also the item's key, in saved inventories and as a label of metrics, so its wording must not change.
 	What string `json:"what"` // such as "the kernel log"
 	Why  string `json:"why"`
 	// Failed is set if the look should have worked. A check then never ends in 0.
 	Failed bool `json:"failed,omitzero"`
+	// Device is set if only one device is concerned.
+	Device ID `json:"device,omitzero"`
 }

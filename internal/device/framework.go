@@ -25,6 +25,9 @@ func (f Framework) Title() string { return frameworkTitles[f] }
 // BuildCode is the code of the findings about its installed build.
 func (f Framework) BuildCode() Code { return Code(f + "-build") }
 
+// ViewCode is the code of the finding that a framework sees other GPUs than devctl does.
+func (f Framework) ViewCode() Code { return Code(f + "-view") }
+
 // Frameworks holds the build of each framework that one Python has.
 type Frameworks struct {
 	Torch      *Build `json:"torch,omitempty"`

@@ -57,6 +57,8 @@ type Observation struct {
 	Evidence string `json:"evidence,omitempty"`
 	// Library is the one that observed it, if any.
 	Library Runtime `json:"-"`
+	// IsFromLog is set if it was only read in the kernel log, and so may be over.
+	IsFromLog bool `json:"-"`
 }
 
 // Faults is every fault that the sources observed in one device, each once.

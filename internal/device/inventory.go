@@ -13,7 +13,7 @@ const Schema = 1
 
 // Revision goes up when inventories gain facts about health, so that
 // one which lacks them is not taken for that of a healthy machine.
-const Revision = 2
+const Revision = 3
 
 // Inventory is all that is known of one machine. The keys that may be left out
 // come first, so that a saved one cannot lose its end and still look whole.
@@ -25,6 +25,8 @@ type Inventory struct {
 	// InContainer and InSlurmJob say where devctl ran.
 	InContainer bool `json:"in_container,omitzero"`
 	InSlurmJob  bool `json:"in_slurm_job,omitzero"`
+	// IsNameless is set if Host only says where in a saved input the inventory stood.
+	IsNameless bool `json:"-"`
 	// Revision is that of the release which looked at the machine; 0 for the first.
 	Revision int `json:"revision,omitzero"`
 	System

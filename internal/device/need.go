@@ -1,74 +1,69 @@
 package device
 
-// Need is the set of facts that a command will use. It decides how much is
-// looked at, and never what is concluded: a fact is the same whatever else is needed.
-type Need uint32
+// Detail is how much is read about each device. Each level includes the ones before it.
+type Detail int
 
-// The needs.
+// The levels of detail.
 const (
-	// NeedOwner is what tells whose cards cuda:N means: which drivers have devices, and the installed torch.
-	NeedOwner    Need = 1 << iota
-	NeedIdentity      // every GPU and partition, with its name
-	NeedUUID
-	NeedCompute // numbers in CUDA, HIP and Level Zero, and so torch and DLPack names
-	NeedWgpu
-	NeedVulkan
-	NeedOpenCL
-	NeedMemory
-	NeedHealth
-	NeedLoad
-	NeedTemperature
-	NeedUsers // the processes that drivers list
-	NeedPower
-	NeedProcesses // also those that only a walk of /proc finds
-	NeedTopology
-	NeedBoard  // serial number and VBIOS
-	NeedLabels // what other programs' names follow from, as far as files and NVML tell
-	NeedProof  // start the compute runtime to see that it starts
-	// NeedGGML and NeedTensorFlow ask Vulkan and CUDA, but only where that program's numbers depend on them.
-	NeedGGML
-	NeedTensorFlow
-	NeedFrameworks // JAX and TensorFlow, besides torch
-	NeedPersistence
-
-	// NeedDetail is what a device is doing.
-	NeedDetail = NeedLoad | NeedTemperature | NeedUsers
-	// NeedState is what tells whether a device can be used.
-	NeedState = NeedIdentity | NeedCompute | NeedMemory | NeedHealth
-	// NeedRow is what one row of the device table shows.
-	NeedRow = NeedState | NeedUUID | NeedWgpu | NeedDetail
-	// NeedInventory is what a saved inventory holds.
-	NeedInventory = NeedRow | NeedPower | NeedTopology | NeedBoard | NeedLabels | NeedFrameworks | NeedPersistence
-	// NeedCheck is what a verdict on a machine takes.
-	NeedCheck = NeedInventory | NeedProof
+	// DetailOwner tells only whose cards cuda:N means: which drivers have devices, and which torch is installed.
+	DetailOwner Detail = iota
+	// DetailIdentity lists every device with its name and address. Where the files have those, it loads no library.
+	DetailIdentity
+	// DetailState adds what makes a device unusable, since a broken device changes the numbers of the others.
+	DetailState
+	// DetailRow adds what a table shows: memory, load, temperature, power and processes.
+	DetailRow
+	// DetailInventory adds the rest of a saved inventory, such as the topology and the error counters.
+	DetailInventory
+	// DetailCheck also starts each compute runtime, to see that it starts.
+	DetailCheck
 )
 
-// Any reports whether n has at least one of the needs in m.
-func (n Need) Any(m Need) bool { return n&m != 0 }
+// Need is what a command must know of a machine: a level of detail, and the slow sources that it takes.
+// A slow library is loaded only where its answer does not follow from what is already known.
+type Need struct {
+	Detail Detail
 
-// Covers reports whether n has all of the needs in m.
-func (n Need) Covers(m Need) bool { return n&m == m }
+	Order      bool // the numbers in CUDA, HIP and Level Zero, and so torch and DLPack names
+	UUIDs      bool // which for Intel's GPUs only Level Zero has
+	Wgpu       bool
+	GGML       bool
+	TensorFlow bool
+	Vulkan     bool // always loaded
+	OpenCL     bool // always loaded
+	// AllProcesses walks /proc for the processes that no driver lists.
+	AllProcesses bool
+}
 
-// Complete adds the facts that the needed ones are concluded from.
-func (n Need) Complete() Need {
-	if n == 0 {
-		return NeedOwner
-	}
-	if n != NeedOwner {
-		n |= NeedIdentity
-	}
-	if n.Any(NeedProcesses) {
-		n |= NeedUsers
-	}
-	// A broken or hidden device changes the numbers of the others.
-	if n.Any(NeedCompute | NeedWgpu | NeedProof) {
-		n |= NeedCompute | NeedHealth
-	}
-	if n.Any(NeedCompute | NeedFrameworks | NeedGGML | NeedTensorFlow) {
-		n |= NeedOwner
+// The usual needs. The zero Need asks for DetailOwner.
+var (
+	NeedIdentity  = Need{Detail: DetailIdentity}
+	NeedState     = Need{Detail: DetailState}
+	NeedOrder     = Need{Detail: DetailState, Order: true}
+	NeedRow       = Need{Detail: DetailRow, Order: true, Wgpu: true}
+	NeedInventory = Need{Detail: DetailInventory, Order: true, Wgpu: true}
+	NeedCheck     = Need{Detail: DetailCheck, Order: true, Wgpu: true}
+)
+
+// With returns a need that meets both, and that has the facts from which theirs are concluded.
+func (n Need) With(other Need) Need {
+	n.Detail = max(n.Detail, other.Detail)
+	n.Wgpu = n.Wgpu || other.Wgpu
+	n.GGML = n.GGML || other.GGML
+	n.TensorFlow = n.TensorFlow || other.TensorFlow
+	n.Vulkan = n.Vulkan || other.Vulkan
+	n.OpenCL = n.OpenCL || other.OpenCL
+	n.AllProcesses = n.AllProcesses || other.AllProcesses
+	n.Order = n.Order || other.Order || n.Wgpu || n.GGML || n.TensorFlow
+	n.UUIDs = n.UUIDs || other.UUIDs
+	if n.Order || n.Vulkan || n.OpenCL {
+		n.Detail = max(n.Detail, DetailState)
 	}
 	return n
 }
+
+// Covers reports whether an inventory that was loaded for n meets the other need too.
+func (n Need) Covers(other Need) bool { return n.With(other) == n.With(n) }
 
 // Wake says which sleeping GPUs a command may wake to learn what it needs.
 type Wake int

@@ -77,7 +77,7 @@ func cutHosts(s string) (hosts HostSet, rest string, err error) {
 func (p Policy) Need() device.Need {
 	need := device.NeedCheck
 	for _, i := range p.Ignore {
-		need |= i.need
+		need = need.With(i.need)
 	}
 	return need
 }

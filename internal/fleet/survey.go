@@ -63,7 +63,7 @@ func (s *Survey) Add(whole *device.Inventory) {
 		m.gpu = maphash.String(seed, whole.Devices[0].UUID)
 	}
 	id := hostKey(m.name)
-	if isNameless := id == "" || strings.HasPrefix(id, "line "); isNameless { // nothing says that two are one host
+	if id == "" || inv.IsNameless { // nothing says that two are one host
 		id += " " + strconv.Itoa(len(s.machines))
 	}
 	if earlier, found := s.machines[id]; found {
@@ -78,6 +78,7 @@ func (s *Survey) Add(whole *device.Inventory) {
 	s.excuse(whole, findings)
 	s.findings = append(s.findings, withoutRepeats(findings)...)
 	for _, u := range health.Unchecked(inv) {
+		u.Device = "" // so that hosts share an entry, wherever their cards sit
 		s.unchecked.add(u, m.name)
 	}
 	if hasUnreadPorts(inv) {
@@ -172,11 +173,22 @@ func (s *Survey) Report() Report {
 	s.excuse(nil, compared)
 	r.Findings = withoutRepeats(slices.Concat(s.findings, compared))
 	SortFindings(r.Findings, r.Hosts > 1)
-	// A script takes the first line for the reason, so what fails comes before what is let pass.
-	passes := func(f device.Finding) bool { return !s.FailOn.fails(f) }
-	r.Findings = append(slices.DeleteFunc(slices.Clone(r.Findings), passes), slices.DeleteFunc(r.Findings, s.FailOn.fails)...)
+	r.Findings = s.failingFirst(r.Findings)
 	r.Status = LevelOf(r.Findings, slices.ContainsFunc(r.Unchecked, Unchecked.HasFailed))
 	return r
+}
+
+// failingFirst puts the findings that fail the check before the others, since a script takes the first for the reason.
+func (s *Survey) failingFirst(findings []device.Finding) []device.Finding {
+	var failing, passing []device.Finding
+	for _, f := range findings {
+		if s.FailOn.fails(f) {
+			failing = append(failing, f)
+		} else {
+			passing = append(passing, f)
+		}
+	}
+	return append(failing, passing...)
 }
 
 // allUnchecked adds to what the hosts did not look at what the survey itself cannot vouch for.

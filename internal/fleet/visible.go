@@ -2,7 +2,6 @@ package fleet
 
 import (
 	"slices"
-	"strings"
 
 	"devctl/internal/device"
 	"devctl/internal/stack"
@@ -36,10 +35,6 @@ func visiblePart(whole *device.Inventory) *device.Inventory {
 			return false
 		}
 		gone[d.ID] = true
-		isAboutIt := func(u device.Unchecked) bool {
-			return d.ID != "" && (strings.HasSuffix(u.What, d.Label()) || strings.Contains(u.What, string(d.ID)))
-		}
-		inv.Unchecked = slices.DeleteFunc(inv.Unchecked, isAboutIt)
 		for _, part := range d.Partitions {
 			gone[part.ID] = true
 		}
@@ -50,6 +45,7 @@ func visiblePart(whole *device.Inventory) *device.Inventory {
 		inv.Devices[i].Partitions = slices.DeleteFunc(inv.Devices[i].Partitions, remove)
 	}
 	inv.Findings = slices.DeleteFunc(inv.Findings, func(f device.Finding) bool { return gone[f.Device] })
+	inv.Unchecked = slices.DeleteFunc(inv.Unchecked, func(u device.Unchecked) bool { return u.Device != "" && gone[u.Device] })
 	return inv
 }
 

@@ -14,21 +14,18 @@ func forgetPastEvents(h *device.Health) {
 	if !needsNoRecovery(h) {
 		return
 	}
+	for _, observed := range h.All() {
+		if observed.IsFromLog {
+			h.Remove(observed.Fault)
+		}
+	}
 	var standing []device.LogEvent
 	for _, event := range h.Logged {
-		if isLostByLogAlone(h, event) {
-			h.Remove(device.FaultLost)
-		}
 		if !event.Requested {
 			standing = append(standing, event)
 		}
 	}
 	h.Logged = standing
-}
-
-func isLostByLogAlone(h *device.Health, event device.LogEvent) bool {
-	evidence, _ := h.Evidence(device.FaultLost)
-	return evidence == event.Describe()
 }
 
 // loggedEvents returns a rule for each of a card's events.

@@ -40,7 +40,7 @@ func Unchecked(inv *device.Inventory) []device.Unchecked {
 		}
 		for _, unread := range d.Health.Unread {
 			if d.Health.FailedQuery == "" { // which names the whole card
-				add(device.Unchecked{What: unread.What + " of " + d.Label(), Why: unread.Why})
+				add(device.Unchecked{What: unread.What + " of " + d.Label(), Why: unread.Why, Device: d.ID})
 			}
 		}
 	}
@@ -126,7 +126,7 @@ func whyUnasked(inv *device.Inventory, p device.Probe, managers []device.Runtime
 
 // uncheckedCard names a card of which too little is known. For any other it gives no reason.
 func uncheckedCard(inv *device.Inventory, d *device.Device) device.Unchecked {
-	u := device.Unchecked{What: d.Label()}
+	u := device.Unchecked{What: d.Label(), Device: d.ID}
 	hasHealth := d.Usage.Celsius != nil || d.Health.ECCUncorrected != nil
 	switch {
 	case !d.Kind.IsGPU():

@@ -13,17 +13,13 @@ import (
 	"devctl/internal/child"
 )
 
-// ignoreInheritedSignals ignores again the signals that the caller ignored. Without the build tag
-// "signals" it does nothing, and only HUP and INT stay ignored, which Go itself leaves alone.
-var ignoreInheritedSignals = func() {}
-
 // run replaces devctl with the program, which so gets each signal once and gives the exit status itself.
+// Of the signals that the caller ignored, only HUP and INT stay ignored: Go takes over the others as it starts.
 func (claim *Claim) run(program *exec.Cmd) (status int, err error) {
 	if claim.file != nil {
 		passOn(claim.file)
 	}
 	child.AwaitStopped()
-	ignoreInheritedSignals()
 	err = syscall.Exec(program.Path, program.Args, program.Environ())
 	if errors.Is(err, syscall.ENOEXEC) { // a script with no #! line
 		err = syscall.Exec("/bin/sh", append([]string{"sh", program.Path}, program.Args[1:]...), program.Environ())

@@ -61,7 +61,8 @@ func (m *Machine) under(launch stack.Launch, settings []stack.Setting, libraries
 		workers: probe.Workers{Env: environment, IsJobsTest: true}, LookupEnv: stack.NewLaunch("", "", environment).Lookup,
 	}
 	defer inner.Close()
-	inner.Need, inner.StragglerTime = device.NeedProof.Complete(), 0
+	inner.Detail = device.DetailState
+	inner.StragglerTime = 0
 	inner.ask(libraries)
 	judged := inner.judge()
 	judged.Frameworks = m.inventory.Frameworks

@@ -29,7 +29,7 @@ func load(t *testing.T, root string, masks map[string]string, nodes map[string]e
 		_, err := os.Stat(path)
 		return err
 	}
-	inv, err := m.Load(device.NeedRow | device.NeedBoard | device.NeedTopology)
+	inv, err := m.Load(device.NeedInventory)
 	if err != nil {
 		t.Fatal(err)
 	}

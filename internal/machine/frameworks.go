@@ -12,7 +12,7 @@ import (
 type frameworkSearch func() device.Frameworks
 
 func (m *Machine) searchFrameworks() frameworkSearch {
-	finder := python.Finder{LookupEnv: m.LookupEnv, OS: host.OS, OnlyTorch: !m.Need.Any(device.NeedFrameworks)}
+	finder := python.Finder{LookupEnv: m.LookupEnv, OS: host.OS, OnlyTorch: m.Detail < device.DetailRow}
 	search := sync.OnceValue(func() device.Frameworks {
 		switch {
 		case m.Root != "": // this machine's Python knows nothing of it

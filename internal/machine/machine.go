@@ -18,7 +18,7 @@ import (
 
 // Machine is this machine, or a Linux root. It remembers what it has been told, until Forget.
 type Machine struct {
-	sysfs.Options // its Need is all that has been loaded
+	sysfs.Options // Load sets its Detail
 	Probes        Selection
 	Wake          device.Wake
 	// Command is the job, whose interpreter tells which torch counts. It may be empty.
@@ -33,6 +33,7 @@ type Machine struct {
 	LookupEnv func(string) (string, bool)
 
 	inventory  *device.Inventory
+	need       device.Need // all that the inventory was loaded for
 	files      sysfs.Machine
 	cdi        *cdi.Specs
 	goos       string
@@ -43,14 +44,12 @@ type Machine struct {
 
 // Load returns an inventory with at least the facts that are needed.
 func (m *Machine) Load(need device.Need) (*device.Inventory, error) {
-	if m.inventory != nil && m.Need.Covers(need) {
+	if m.inventory != nil && m.need.Covers(need) {
 		return m.inventory, nil
 	}
-	m.Need = (m.Need | need | m.Probes.need).Complete()
-	var installed frameworkSearch
-	if m.Need.Any(device.NeedOwner) {
-		installed = m.searchFrameworks() // beside the scan
-	}
+	m.need = m.need.With(need).With(m.Probes.need)
+	m.Detail = m.need.Detail
+	installed := m.searchFrameworks() // beside the scan
 	if err := m.look(); err != nil {
 		return nil, err
 	}
@@ -64,21 +63,19 @@ func (m *Machine) Load(need device.Need) (*device.Inventory, error) {
 		delete(m.reports, device.CUDA)
 		judged = m.askAll(installed)
 	}
-	if installed != nil {
-		judged.Frameworks = installed()
-	}
+	judged.Frameworks = installed()
 	m.addProcesses(judged)
 	m.inventory = health.Explain(stack.Number(judged))
 	return m.inventory, nil
 }
 
 // askAll asks until no library is left that could change the answer. One's answer can call for another,
-// as NVML's does for CUDA under MIG. installed may be nil.
+// as NVML's does for CUDA under MIG.
 func (m *Machine) askAll(installed frameworkSearch) *device.Inventory {
 	judged := m.judge()
 	for next := m.unasked(judged); len(next) > 0; next = m.unasked(judged) {
 		// A library from a Python environment is loaded only for a job, which is about to load it anyway.
-		if slices.Contains(next, device.HIP) && len(m.Command) > 0 && installed != nil && installed().Torch != nil {
+		if slices.Contains(next, device.HIP) && len(m.Command) > 0 && installed().Torch != nil {
 			m.workers.HIP = installed().Torch.OwnHIP
 		}
 		m.ask(next)
@@ -93,7 +90,7 @@ func (m *Machine) look() (err error) {
 	if err != nil {
 		return err
 	}
-	if m.Need.Any(device.NeedLabels) && m.goos == "linux" {
+	if m.Detail >= device.DetailInventory && m.goos == "linux" {
 		m.cdi = cdi.Read(m.Root)
 	}
 	var again []device.Runtime
@@ -117,7 +114,7 @@ func (m *Machine) ask(libraries []device.Runtime) {
 	}
 	m.workers.Timeout, m.workers.Announce = m.Timeout, m.Slow
 	m.workers.StragglerTime = m.StragglerTime
-	for _, report := range m.workers.Ask(libraries, m.Need) {
+	for _, report := range m.workers.Ask(libraries, m.Detail) {
 		m.reports[report.Probe.Name] = report
 	}
 }
@@ -149,7 +146,7 @@ func (m *Machine) unasked(judged *device.Inventory) (libraries []device.Runtime)
 		return nil
 	}
 	situation := stack.Situation{
-		Inventory: judged, Need: m.Need, Named: namedByFiles(m.files.Devices), DriverNodes: m.files.NVIDIANodes,
+		Inventory: judged, Need: m.need, Named: namedByFiles(m.files.Devices), DriverNodes: m.files.NVIDIANodes,
 		SetsMasks: m.SetsMasks,
 		StandIns:  merge.CountStandIns(m.files.Devices), Display: m.isSet("DISPLAY") || m.isSet("WAYLAND_DISPLAY"),
 	}

@@ -17,7 +17,7 @@ func (s Selection) plan(situation stack.Situation, wake device.Wake) (libraries 
 		return s.runtimes
 	}
 	var wanted []device.Runtime
-	if situation.Need.Any(device.NeedIdentity) || situation.FilesLackGPUs() {
+	if situation.Need.Detail >= device.DetailIdentity || situation.FilesLackGPUs() {
 		wanted = stack.Wants(situation)
 	}
 	isAsked := func(r device.Runtime) bool {

@@ -11,7 +11,7 @@ import (
 
 func TestOnlyLibrariesThatCanChangeTheAnswerAreAsked(t *testing.T) {
 	named := map[device.Runtime]bool{device.NVML: true, device.LevelZero: true}
-	onlyNames := func(s *stack.Situation) { s.Need = device.NeedIdentity | device.NeedUUID }
+	onlyNames := func(s *stack.Situation) { s.Need = device.NeedIdentity.With(device.Need{UUIDs: true}) }
 	unnamed := func(s *stack.Situation) { s.Need, s.Named = device.NeedIdentity, nil }
 	on := func(cards ...device.Device) stack.Situation {
 		return stack.Situation{Inventory: lit.Machine(nil, cards...), Need: device.NeedRow, Named: named}
@@ -21,7 +21,7 @@ func TestOnlyLibrariesThatCanChangeTheAnswerAreAsked(t *testing.T) {
 		return s
 	}
 	needing := func(need device.Need) func(*stack.Situation) {
-		return func(s *stack.Situation) { s.Need = need.Complete() }
+		return func(s *stack.Situation) { s.Need = need }
 	}
 	h100, geforce, sleeper := lit.NVIDIA(), lit.NVIDIA(lit.Model(0x2684)), lit.NVIDIA(lit.Asleep)
 	integrated := lit.Intel(lit.Kind(device.Integrated))
@@ -35,16 +35,16 @@ func TestOnlyLibrariesThatCanChangeTheAnswerAreAsked(t *testing.T) {
 		want      string
 	}{
 		"no GPU":                     {on(), device.WakeNone, "[]"},
-		"nothing needed":             {with(on(h100), needing(device.NeedOwner)), device.WakeNone, "[]"},
+		"nothing needed":             {with(on(h100), needing(device.Need{})), device.WakeNone, "[]"},
 		"AMD's files say it all":     {on(lit.AMD(1)), device.WakeNone, "[]"},
 		"the files have the names":   {with(on(h100, geforce), onlyNames), device.WakeNone, "[]"},
 		"the files lack a name":      {with(on(h100, lit.Intel()), unnamed), device.WakeNone, "[nvml level_zero]"},
 		"NVIDIA twins":               {on(h100, h100), device.WakeNone, "[nvml]"},
 		"twins on a desktop":         {with(on(h100, h100), func(s *stack.Situation) { s.Display = true }), device.WakeNone, "[nvml vulkan]"},
 		"mixed models":               {on(h100, geforce), device.WakeNone, "[nvml cuda vulkan]"},
-		"proof starts CUDA":          {with(on(h100), needing(device.NeedState|device.NeedProof)), device.WakeAll, "[nvml cuda]"},
+		"proof starts CUDA":          {with(on(h100), needing(device.NeedCheck)), device.WakeAll, "[nvml cuda]"},
 		"Intel's memory":             {on(lit.Intel()), device.WakeNone, "[level_zero]"},
-		"Intel's number is derived":  {with(on(lit.Intel()), needing(device.NeedCompute)), device.WakeNone, "[]"},
+		"Intel's number is derived":  {with(on(lit.Intel()), needing(device.NeedOrder)), device.WakeNone, "[]"},
 		"a kind that IDs do not say": {on(lit.AMD(1, lit.Kind(device.Other))), device.WakeNone, "[vulkan]"},
 		"a sleeper sleeps on":        {on(integrated, sleeper), device.WakeNone, "[]"},
 		"also with no rival":         {on(integrated, sleeper), device.WakeRivals, "[]"},

@@ -9,7 +9,7 @@ import (
 
 // addProcesses says who is on each device.
 func (m *Machine) addProcesses(inv *device.Inventory) {
-	if !m.Need.Any(device.NeedUsers) {
+	if m.Detail < device.DetailRow {
 		return
 	}
 	devices := inv.Select(device.TakesJobs)
@@ -18,6 +18,6 @@ func (m *Machine) addProcesses(inv *device.Inventory) {
 		return
 	}
 	procs.Complete(procs.Options{
-		Root: m.Root, Everything: m.Need.Any(device.NeedProcesses), Timeout: min(m.Timeout, cmp.Or(m.StragglerTime, m.Timeout)),
+		Root: m.Root, Everything: m.need.AllProcesses, Timeout: min(m.Timeout, cmp.Or(m.StragglerTime, m.Timeout)),
 	}, devices)
 }

@@ -55,4 +55,4 @@ func Selections() []string {
 }
 
 // AsksLibraries reports whether the user named libraries to ask.
-func (s Selection) AsksLibraries() bool { return s.need != 0 || len(s.runtimes) > 0 }
+func (s Selection) AsksLibraries() bool { return s.need == device.NeedCheck || len(s.runtimes) > 0 }

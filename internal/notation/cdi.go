@@ -13,8 +13,9 @@ import (
 // CDI is what a container runtime's --device takes. A name is a label in the maker's spec file, and obeys no mask.
 // Where the machine has no such file, the names are those that the maker's generator would write.
 var CDI = &Notation{
-	Name: "cdi", sorts: cdiSorts, list: listCDI, read: readCDI, marks: "=",
-	need: device.NeedUUID | device.NeedLabels | device.NeedHealth,
+	Name: "cdi", Example: "nvidia.com/gpu=1", About: "Docker's and Podman's --device",
+	sorts: cdiSorts, list: listCDI, read: readCDI, readNeedsOneOf: "=",
+	need: device.Need{Detail: device.DetailInventory},
 }
 
 // cdiSorts has one for each of device.CDIMakers, whose token is its word.

@@ -43,7 +43,7 @@ func (t *Translator) assume(n Name, api device.DLPackType, to *Notation) (Name, 
 		return Name{}, nil
 	}
 	if t.Resolve != Never {
-		ix, err := t.look(n.Need() | to.Need())
+		ix, err := t.look(n.Need().With(to.Need()))
 		if err != nil || ix.inv.Has(c.couldMean) {
 			return Name{}, err
 		}

@@ -11,7 +11,8 @@ import (
 var (
 	// DLPack is a DLDevice, written code:id.
 	DLPack = &Notation{
-		Name: "dlpack", sorts: dlpackSorts, list: listDLPack, withCode: withDLPackCode, need: device.NeedCompute,
+		Name: "dlpack", Example: "2:1", About: "DLPack's type code and device id",
+		sorts: dlpackSorts, list: listDLPack, withCode: withDLPackCode, need: device.NeedOrder,
 		forms: []string{
 			"@:#", "(@, #)", "DLDeviceType.@", "(DLDeviceType.@, #)", "(<DLDeviceType.@: %>, #)",
 			"DLDevice { device_type: @, device_id: # }", "device(type='@', index=#)",
@@ -20,7 +21,10 @@ var (
 		},
 	}
 	// DLPackName writes the enum's name in place of its code.
-	DLPackName = &Notation{Name: "dlpack-name", base: DLPack, sorts: enumSorts}
+	DLPackName = &Notation{
+		Name: "dlpack-name", Example: "kDLCUDA:1", About: "DLPack, with the type's name",
+		base: DLPack, sorts: enumSorts,
+	}
 )
 
 // anyCode is the sort of a name that has only a code. One that DLPack does not have yet stays in it, as the text.
@@ -35,7 +39,7 @@ var anyCode = &sort{
 var dlpackSorts, enumSorts = sortsOfAPIs()
 
 func sortsOfAPIs() (coded, named []*sort) {
-	needs := map[device.DLPackType]device.Need{device.DLVulkan: device.NeedVulkan, device.DLOpenCL: device.NeedOpenCL}
+	needs := map[device.DLPackType]device.Need{device.DLVulkan: {Vulkan: true}, device.DLOpenCL: {OpenCL: true}}
 	for i, row := range apis {
 		if row.name == "" {
 			continue

@@ -9,8 +9,9 @@ import (
 
 // DRM is a device node. A GPU is printed as its render node, and its other nodes are read too.
 var DRM = &Notation{
-	Name: "drm", sorts: []*sort{renderNode, cardNode, nvidiaNode, nodeLink}, list: listDRM, read: readNodeLink, marks: "-",
-	need: device.NeedLabels, forms: []string{"@#", "/dev/@#", "/dev/dri/@#", "/sys/class/drm/@#"},
+	Name: "drm", Example: "/dev/dri/renderD129", About: "the device node",
+	sorts: []*sort{renderNode, cardNode, nvidiaNode, nodeLink}, list: listDRM, read: readNodeLink, readNeedsOneOf: "-",
+	forms: []string{"@#", "/dev/@#", "/dev/dri/@#", "/sys/class/drm/@#"},
 }
 
 var (

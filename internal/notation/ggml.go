@@ -9,8 +9,9 @@ import (
 
 // GGML is what llama.cpp's --device takes. A GPU is named in its maker's own backend, or else in Vulkan's.
 var GGML = &Notation{
-	Name: "ggml", sorts: ggmlSorts, list: listGGML, read: readListedGGML, marks: ")",
-	need: device.NeedCompute | device.NeedGGML,
+	Name: "ggml", Example: "CUDA1", About: "llama.cpp's --device",
+	sorts: ggmlSorts, list: listGGML, read: readListedGGML, readNeedsOneOf: ")",
+	need: device.Need{Order: true, GGML: true},
 }
 
 const askLlama = `"llama-server --list-devices" shows its model`
@@ -18,11 +19,11 @@ const askLlama = `"llama-server --list-devices" shows its model`
 // In lower case, cuda0 and vulkan1 are as likely cuda:0 and vulkan:1, mistyped; and Python's None is no device.
 var (
 	ggmlCUDA = &sort{
-		typ: "cuda", written: "CUDA#", bareForms: []string{"cuda#"}, api: device.DLCUDA, need: device.NeedCompute,
+		typ: "cuda", written: "CUDA#", bareForms: []string{"cuda#"}, api: device.DLCUDA, need: device.NeedOrder,
 	}
-	ggmlROCm   = &sort{typ: "rocm", written: "ROCm#", api: device.DLROCm, need: device.NeedCompute}
-	ggmlMetal  = &sort{typ: "metal", written: "MTL#", api: device.DLMetal, need: device.NeedCompute}
-	ggmlVulkan = &sort{typ: "vulkan", written: "Vulkan#", bareForms: []string{"vulkan#"}, need: device.NeedVulkan}
+	ggmlROCm   = &sort{typ: "rocm", written: "ROCm#", api: device.DLROCm, need: device.NeedOrder}
+	ggmlMetal  = &sort{typ: "metal", written: "MTL#", api: device.DLMetal, need: device.NeedOrder}
+	ggmlVulkan = &sort{typ: "vulkan", written: "Vulkan#", bareForms: []string{"vulkan#"}, need: device.Need{Vulkan: true}}
 	ggmlSorts  = []*sort{
 		ggmlCUDA, ggmlROCm, ggmlMetal, ggmlVulkan,
 		{typ: "cpu", written: "none", bareForms: []string{"cpu", "None"}, api: device.DLCPU},

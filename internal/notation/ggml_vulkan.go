@@ -12,7 +12,8 @@ import (
 
 // GGMLVulkan names every GPU as a llama.cpp with only Vulkan does. GGML reads its names.
 var GGMLVulkan = &Notation{
-	Name: "ggml-vulkan", base: GGML, list: listGGMLVulkan, need: device.NeedVulkan, runtime: device.Vulkan,
+	Name: "ggml-vulkan", Example: "Vulkan1", About: "llama.cpp's Vulkan build",
+	base: GGML, list: listGGMLVulkan, need: device.Need{Vulkan: true}, runtime: device.Vulkan,
 	sorts: []*sort{onlyVulkan, {typ: "cpu", written: "none", api: device.DLCPU}},
 }
 

@@ -4,7 +4,10 @@ import "devctl/internal/device"
 
 // ID is a device's id in an inventory, by which machine formats refer to it. Most are PCI addresses. The others
 // are a partition's, such as 0000:0a:00.0/1, and those of devices off the bus, such as 3d00000.gpu.
-var ID = &Notation{Name: "id", sorts: []*sort{idSort}, list: listIDs, read: readID, marks: "./"}
+var ID = &Notation{
+	Name: "id", Example: "0000:41:00.0/1", About: "the id in devctl's JSON",
+	sorts: []*sort{idSort}, list: listIDs, read: readID, readNeedsOneOf: "./",
+}
 
 var idSort = &sort{typ: "id", written: "*"}
 
@@ -41,7 +44,7 @@ func listIDs(l *listing) {
 
 // readID reads what is in no notation as the id of one of the machine's devices, which can be any word, such as gpu.
 func (t *Translator) readID(text string) Name {
-	ix, err := t.look(0) // so that a typing error waits for no driver
+	ix, err := t.look(device.Need{}) // so that a typing error waits for no driver
 	if err != nil {
 		return Name{}
 	}

@@ -9,7 +9,8 @@ import (
 
 // JAX is a jax.Device. Its id counts across all processes of a job, and so is the ordinal only in a job of one.
 var JAX = &Notation{
-	Name: "jax", list: listJAX, withCode: withProcess, need: device.NeedCompute | device.NeedLabels,
+	Name: "jax", Example: "CudaDevice(id=1)", About: "JAX",
+	list: listJAX, withCode: withProcess, need: device.NeedOrder,
 	sorts: []*sort{
 		jaxCUDA, jaxROCm, jaxGPU, otherProcessesGPU,
 		{

@@ -123,9 +123,9 @@ func (n Name) Is(typ string) bool {
 // Need is what must be known of a machine to find the device that n names.
 func (n Name) Need() device.Need {
 	if n.isCPU() {
-		return 0
+		return device.Need{}
 	}
-	return cmp.Or(n.need, n.Notation.need) | device.NeedIdentity
+	return cmp.Or(n.need, n.Notation.need).With(device.NeedIdentity)
 }
 
 func (n Name) isCPU() bool { return n.api == device.DLCPU }

@@ -16,7 +16,10 @@ import (
 
 // Notation is one way of naming devices.
 type Notation struct {
-	Name  string
+	Name string
+	// Example and About are its line in the help.
+	Example, About string
+
 	sorts []*sort
 	// list names the devices of a machine. A notation without it only writes its base's names in another way.
 	list func(*listing)
@@ -33,9 +36,10 @@ type Notation struct {
 	withCode func(n Name, code int64) (Name, problem)
 	// read takes the names that hold more than a word and numbers. It returns no name for any other text.
 	read func(text string) Name
-	// marks spares read most other texts: each that it takes has one of these characters. It may be empty.
-	marks  string
-	shapes shapes // its own, in lower case
+	// readNeedsOneOf has characters of which every text that read takes has at least one. Text without any skips
+	// read, which is slow beside the rest of parsing. If it is empty, read is always tried.
+	readNeedsOneOf string
+	shapes         shapes // its own, in lower case
 }
 
 // All lists the notations in the order in which a name is tried against them. It is also
@@ -121,7 +125,7 @@ func (t *Notation) counter() *Notation {
 }
 
 // Need is what must be known of a machine to give its devices these names.
-func (t *Notation) Need() device.Need { return t.Base().need | t.need | device.NeedIdentity }
+func (t *Notation) Need() device.Need { return t.Base().need.With(t.need).With(device.NeedIdentity) }
 
 // Via returns the runtime through which this notation reaches d, or "" if it needs none.
 func (t *Notation) Via(inv *device.Inventory, d *device.Device) device.Runtime {
@@ -132,7 +136,7 @@ func (t *Notation) Via(inv *device.Inventory, d *device.Device) device.Runtime {
 		return stack.GGMLRuntime(d)
 	case t == DLPack && d.Names.DLPack.Type == device.DLOpenCL:
 		return device.OpenCL
-	case t.need.Any(device.NeedCompute):
+	case t.need.Order:
 		return d.ComputeRuntime()
 	}
 	return t.runtime

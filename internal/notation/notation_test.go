@@ -78,7 +78,7 @@ func TestEverySortIsDetectedAsItIsWritten(t *testing.T) {
 	for _, notation := range []*Notation{NVML, Vulkan, OpenCL, AMDSMI, DLPack, DLPackName, Wgpu, GGML, TensorFlow, JAX, DRM, CDI} {
 		for range 200 {
 			want := randomName(r, notation)
-			if hasTwoReadings(want.String()) {
+			if isAmbiguous(want.String()) {
 				continue
 			}
 			if got, err := Parse(want.String(), nil); err != nil || got.Notation != notation.Base() || got.Type() != want.Type() {

@@ -22,7 +22,7 @@ func (t *Translator) apiOf(n Name) (device.DLPackType, error) {
 	if !n.isOwners || t.Vendor.SharesCUDAName() {
 		return n.apiFor(t.Vendor), nil
 	}
-	ix, err := t.look(device.NeedOwner)
+	ix, err := t.look(device.Need{Detail: device.DetailOwner})
 	if err != nil {
 		return 0, err
 	}
@@ -49,7 +49,7 @@ func (t *Translator) checkOwner(n Name, vendor device.Vendor) error {
 	if vendor == t.Vendor {
 		return nil
 	}
-	ix, err := t.look(device.NeedOwner)
+	ix, err := t.look(device.Need{Detail: device.DetailOwner})
 	if err != nil {
 		return err
 	}

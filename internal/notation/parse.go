@@ -51,7 +51,7 @@ func parse(input string, from *Notation) (Name, problem) {
 	text := Trim(input)
 	if from != nil {
 		from = from.Base()
-	} else if hasTwoReadings(text) {
+	} else if isAmbiguous(text) {
 		return Name{}, noMatch
 	}
 	n, bad := readByShape(text, from)
@@ -70,7 +70,7 @@ func readText(text string, from *Notation) (Name, problem) {
 		return idSort.withText(text), ""
 	}
 	for _, t := range All {
-		mayBeIn := t.marks == "" || strings.ContainsAny(text, t.marks)
+		mayBeIn := t.readNeedsOneOf == "" || strings.ContainsAny(text, t.readNeedsOneOf)
 		if t.read != nil && mayBeIn && (from == nil || from == t) {
 			if n := t.read(text); n.Known() {
 				return n, ""

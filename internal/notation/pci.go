@@ -9,7 +9,10 @@ import (
 // PCI is a bus address. A partition has the one that its runtime reports: HIP
 // puts a compute partition's number in the function bits, while a MIG slice or
 // a tile has its card's.
-var PCI = &Notation{Name: "pci", sorts: []*sort{pciSort}, list: listPCI, read: readPCI, marks: ":-"}
+var PCI = &Notation{
+	Name: "pci", Example: "0000:41:00.0", About: "the PCI address, as lspci shows it",
+	sorts: []*sort{pciSort}, list: listPCI, read: readPCI, readNeedsOneOf: ":-",
+}
 
 var pciSort = &sort{typ: "pci", written: "*"}
 

@@ -14,11 +14,21 @@ var (
 	gpuDashIndex = matching(`gpu-(\d|[1-9]\d)`)
 )
 
-func hasTwoReadings(text string) bool {
-	// The length and the first byte spare nearly every name the patterns.
-	mayHave := len("02:10") <= len(text) && len(text) <= len("1002:7448") &&
-		(isDigit(text[0]) && text[1] != ':' || text[3] == '-')
-	return mayHave && (pciModel(text) != nil || busAndDevice(text) != nil || gpuDashIndex(text) != nil)
+// isAmbiguous reports whether text is one of those spellings.
+func isAmbiguous(text string) bool {
+	// The patterns are slow beside the rest of parsing, so text that cannot match them is ruled out first.
+	const shortest, longest = len("02:10"), len("1002:7448")
+	if len(text) < shortest || len(text) > longest {
+		return false
+	}
+	if text[len("gpu")] == '-' {
+		return gpuDashIndex(text) != nil
+	}
+	isDLPackPair := text[1] == ':' // such as 2:100
+	if !isDigit(text[0]) || isDLPackPair {
+		return false
+	}
+	return pciModel(text) != nil || busAndDevice(text) != nil
 }
 
 // refusal explains a spelling that people use and that tells no one device. Its hint holds for every command.

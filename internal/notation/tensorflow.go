@@ -12,8 +12,9 @@ import (
 
 // TensorFlow is a device string. /GPU:N counts the GPUs that TensorFlow keeps, and a physical name has the ordinal.
 var TensorFlow = &Notation{
-	Name: "tensorflow", sorts: []*sort{tensorFlowGPU, tensorFlowCPU, physicalGPU, otherTasksGPU, otherTasksCPU},
-	list: listTensorFlow, read: readWithTask, marks: "/", need: device.NeedCompute | device.NeedTensorFlow,
+	Name: "tensorflow", Example: "/GPU:1", About: "TensorFlow",
+	sorts: []*sort{tensorFlowGPU, tensorFlowCPU, physicalGPU, otherTasksGPU, otherTasksCPU},
+	list:  listTensorFlow, read: readWithTask, readNeedsOneOf: "/", need: device.Need{Order: true, TensorFlow: true},
 	forms:     []string{"/device:@:#", "device:@:#", "LogicalDevice(name='/device:@:#', device_type='@')"},
 	bareForms: []string{"@:#"},
 }

@@ -7,16 +7,17 @@ import (
 
 // The notations that are a plain index, such as nvml:1.
 var (
-	NVML   = indexIn(device.NVML, device.NeedHealth)
-	Vulkan = indexIn(device.Vulkan, device.NeedVulkan)
-	OpenCL = indexIn(device.OpenCL, device.NeedOpenCL)
+	NVML   = indexIn(device.NVML, "nvidia-smi", device.NeedState)
+	Vulkan = indexIn(device.Vulkan, "Vulkan's device index", device.Need{Vulkan: true})
+	OpenCL = indexIn(device.OpenCL, "OpenCL's device index", device.Need{OpenCL: true})
 	// AMDSMI is the index of amd-smi and rocm-smi. It goes by PCI address, which HIP's does not, and obeys no mask.
 	AMDSMI = &Notation{
-		Name: "amd-smi", sorts: []*sort{amdSMI}, list: listAMDSMI, need: device.NeedHealth, bareForms: []string{"#"},
+		Name: "amd-smi", Example: "amd-smi:1", About: "amd-smi and rocm-smi",
+		sorts: []*sort{amdSMI}, list: listAMDSMI, need: device.NeedState, bareForms: []string{"#"},
 	}
 )
 
-func indexIn(r device.Runtime, need device.Need) *Notation {
+func indexIn(r device.Runtime, about string, need device.Need) *Notation {
 	s := &sort{typ: string(r), written: string(r) + ":#"}
 	list := func(l *listing) {
 		for d := range l.inv.All() {
@@ -25,7 +26,10 @@ func indexIn(r device.Runtime, need device.Need) *Notation {
 			}
 		}
 	}
-	return &Notation{Name: s.typ, sorts: []*sort{s}, list: list, need: need, runtime: r, bareForms: []string{"#"}}
+	return &Notation{
+		Name: s.typ, Example: s.typ + ":1", About: about,
+		sorts: []*sort{s}, list: list, need: need, runtime: r, bareForms: []string{"#"},
+	}
 }
 
 // indicesIn returns a device's index in a runtime, and then the one that each of its drivers there gives it.

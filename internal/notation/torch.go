@@ -15,7 +15,8 @@ import (
 var (
 	// Torch is torch.device, with the spellings of CuPy and of the Rust crates that copy it.
 	Torch = &Notation{
-		Name: "torch", sorts: torchSorts, list: listTorch, read: readTorchObject, marks: "{", need: device.NeedCompute,
+		Name: "torch", Example: "cuda:1", About: "PyTorch, and the libraries that copy its names",
+		sorts: torchSorts, list: listTorch, read: readTorchObject, readNeedsOneOf: "{", need: device.NeedOrder,
 		forms: []string{
 			"@", "@( # )", "Device::@", "Device::@( # )", "LibTorchDevice::@", "LibTorchDevice::@( # )",
 			"Device::@( )", "DeviceType::@",
@@ -25,18 +26,24 @@ var (
 		},
 	}
 	// Ferrotorch writes that crate's Debug form.
-	Ferrotorch = &Notation{Name: "ferrotorch", base: Torch, sorts: []*sort{
-		{typ: "cpu", written: "Cpu", api: device.DLCPU},
-		{typ: "cuda", written: "Cuda(#)"},
-		{typ: "xpu", written: "Xpu(#)"},
-		{typ: "mps", written: "Mps(#)"},
-		{typ: "meta", written: "Meta"},
-	}}
+	Ferrotorch = &Notation{
+		Name: "ferrotorch", Example: "Cuda(1)", About: "the Rust crate ferrotorch",
+		base: Torch, sorts: []*sort{
+			{typ: "cpu", written: "Cpu", api: device.DLCPU},
+			{typ: "cuda", written: "Cuda(#)"},
+			{typ: "xpu", written: "Xpu(#)"},
+			{typ: "mps", written: "Mps(#)"},
+			{typ: "meta", written: "Meta"},
+		},
+	}
 	// TrainStation writes the JSON that that crate saves.
-	TrainStation = &Notation{Name: "train-station", base: Torch, sorts: []*sort{
-		{typ: "cpu", written: `{"type":{"variant":"Cpu","data":null},"index":0}`, api: device.DLCPU},
-		{typ: "cuda", written: `{"type":{"variant":"Cuda","data":null},"index":#}`},
-	}}
+	TrainStation = &Notation{
+		Name: "train-station", Example: `{"type":…}`, About: "the Rust crate train-station, as JSON",
+		base: Torch, sorts: []*sort{
+			{typ: "cpu", written: `{"type":{"variant":"Cpu","data":null},"index":0}`, api: device.DLCPU},
+			{typ: "cuda", written: `{"type":{"variant":"Cuda","data":null},"index":#}`},
+		},
+	}
 )
 
 var (

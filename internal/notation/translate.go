@@ -45,11 +45,11 @@ func (t *Translator) look(need device.Need) (*Index, error) {
 	inv := &device.Inventory{}
 	if t.Resolve != Never {
 		var err error
-		if inv, err = t.Look(t.known | need); err != nil {
+		if inv, err = t.Look(t.known.With(need)); err != nil {
 			return nil, err
 		}
 	}
-	t.index, t.known = NewIndex(inv, t.Vendor), t.known|need
+	t.index, t.known = NewIndex(inv, t.Vendor), t.known.With(need)
 	return t.index, nil
 }
 
@@ -64,7 +64,7 @@ func (t *Translator) Find(n Name, more device.Need) (*device.Device, error) {
 }
 
 func (t *Translator) find(n Name, more device.Need) (*device.Device, error) {
-	ix, err := t.look(n.Need() | more)
+	ix, err := t.look(n.Need().With(more))
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +88,7 @@ func (t *Translator) Translate(n Name, to *Notation) (Name, error) {
 
 func (t *Translator) translate(n Name, to *Notation) (Name, error) {
 	if t.Resolve == Always {
-		if _, err := t.find(n, 0); err != nil {
+		if _, err := t.find(n, device.Need{}); err != nil {
 			return Name{}, err
 		}
 	}

@@ -9,7 +9,8 @@ import (
 
 // UUID is GPU- or MIG- and hex digits, or the start of that.
 var UUID = &Notation{
-	Name: "uuid", sorts: []*sort{uuidSort}, list: listUUIDs, read: readUUID, marks: "-", need: device.NeedUUID,
+	Name: "uuid", Example: "GPU-8932f937-…", About: "the UUID",
+	sorts: []*sort{uuidSort}, list: listUUIDs, read: readUUID, readNeedsOneOf: "-", need: device.Need{UUIDs: true},
 }
 
 var uuidSort = &sort{typ: "uuid", written: "*"}

@@ -8,12 +8,18 @@ import (
 
 var (
 	// Vendor is a maker's token.
-	Vendor = &Notation{Name: "vendor", sorts: []*sort{vendorSort}, list: listVendors, read: readVendor}
+	Vendor = &Notation{
+		Name: "vendor", Example: "nvidia", About: "the vendor alone",
+		sorts: []*sort{vendorSort}, list: listVendors, read: readVendor,
+	}
 	// CargoFeature writes the feature that Rust tensor crates use for a maker.
-	CargoFeature = &Notation{Name: "cargo-feature", base: Vendor, sorts: []*sort{
-		{typ: "nvidia", written: "cuda"},
-		{typ: "amd", written: "rocm"},
-	}}
+	CargoFeature = &Notation{
+		Name: "cargo-feature", Example: "cuda", About: "the Cargo feature for the GPU's vendor",
+		base: Vendor, sorts: []*sort{
+			{typ: "nvidia", written: "cuda"},
+			{typ: "amd", written: "rocm"},
+		},
+	}
 )
 
 var vendorSort = &sort{written: "*"}

@@ -8,7 +8,10 @@ import (
 )
 
 // Wgpu is the WgpuDevice of burn and CubeCL.
-var Wgpu = &Notation{Name: "wgpu", sorts: wgpuSorts, list: listWgpu, need: device.NeedWgpu}
+var Wgpu = &Notation{
+	Name: "wgpu", Example: "DiscreteGpu(1)", About: "wgpu, as Burn and CubeCL name its devices",
+	sorts: wgpuSorts, list: listWgpu, need: device.Need{Wgpu: true},
+}
 
 var (
 	wgpuDiscrete   = wgpuIndexed("discrete", "DiscreteGpu")

@@ -201,5 +201,5 @@ func (c *contest) rulesOutFallback(better Entry, fallback device.Kind) bool {
 	case c.framework != "":
 		return c.inv.Installed(c.framework).Vendor == d.Vendor && !d.Reserved()
 	}
-	return !c.needsAny(portableAPIs|device.NeedWgpu) && !d.Reserved() && !d.Withheld()
+	return !c.usesPortableAPI() && !c.nameNeed().Wgpu && !d.Reserved() && !d.Withheld()
 }

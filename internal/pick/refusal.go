@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"devctl/internal/device"
 	"devctl/internal/stack"
@@ -65,7 +64,11 @@ func (c *contest) refuse(ranking []Entry) *Refusal {
 	case nearest == nil:
 		r.message, r.next = c.cannotFind("this machine has no GPU"), `"devctl list --all" shows what it has`
 	default:
-		r.message = c.cannotFind(nearest.Label() + " cannot be used: " + strings.TrimPrefix(nearest.Reason, "unusable: "))
+		why := nearest.Reason
+		if nearest.State == device.Unusable && nearest.obstacle == unavailable { // whose reason would say that twice
+			why = cmp.Or(c.worst[nearest.ID].Text, why)
+		}
+		r.message = c.cannotFind(nearest.Label() + " cannot be used: " + why)
 	}
 	if nearest != nil {
 		r.next = cmp.Or(c.cureFor(nearest), r.next)

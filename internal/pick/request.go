@@ -43,39 +43,37 @@ type Bar struct {
 	Passing     bool // it is worth waiting for
 }
 
-// Need is what must be known of a machine to answer the request.
 func (r Request) Need() device.Need {
-	need := device.NeedState | device.NeedDetail
-	if r.Waits {
-		need |= device.NeedPersistence
+	need := device.Need{Detail: device.DetailRow, Order: true}
+	if r.Count > 1 { // several GPUs are chosen by their links
+		need.Detail = device.DetailInventory
 	}
-	if r.Count > 1 {
-		need |= device.NeedTopology
-	}
-	if r.MayUse(device.FrameworkJAX) || r.MayUse(device.FrameworkTensorFlow) {
-		need |= device.NeedFrameworks
-	}
-	switch r.For {
-	case nil:
-		return need | device.NeedWgpu
-	case notation.Wgpu:
-		return need | device.NeedWgpu | device.NeedVulkan // to know that Vulkan is there
-	}
-	return need | r.For.Need()
+	need.Wgpu = r.For == nil
+	need.Vulkan = r.For == notation.Wgpu // to know that Vulkan is there
+	return need.With(r.nameNeed())
 }
 
 // Wake says which sleeping GPUs must be woken to answer the request.
 func (r Request) Wake() device.Wake {
-	if r.MinFree > 0 || r.needsAny(portableAPIs) {
+	if r.MinFree > 0 || r.usesPortableAPI() {
 		return device.WakeAll
 	}
 	return device.WakeRivals
 }
 
-// portableAPIs are those that reach any maker's GPU, and open them all.
-const portableAPIs = device.NeedVulkan | device.NeedOpenCL | device.NeedGGML
+// nameNeed is what the notation that was asked for needs, if there is one.
+func (r Request) nameNeed() device.Need {
+	if r.For == nil {
+		return device.Need{}
+	}
+	return r.For.Need()
+}
 
-func (r Request) needsAny(needs device.Need) bool { return r.For != nil && r.For.Need().Any(needs) }
+// usesPortableAPI reports whether the name may come from an API that reaches any vendor's GPU, and opens them all.
+func (r Request) usesPortableAPI() bool {
+	need := r.nameNeed()
+	return need.Vulkan || need.OpenCL || need.GGML
+}
 
 // isFor reports whether the name that was asked for is one of a notation's spellings.
 func (r Request) isFor(n *notation.Notation) bool { return r.For != nil && r.For.Base() == n }

@@ -11,7 +11,7 @@ import (
 // vendor's runtime, and given another's GPU it would run on a claimed one, or on the CPU.
 func (c *contest) keepToOneVendor(ranking []Entry) {
 	isJob := c.Confine || c.Exclusive
-	runsAnywhere := c.needsAny(device.NeedVulkan | device.NeedOpenCL | device.NeedWgpu)
+	runsAnywhere := c.nameNeed().Vulkan || c.nameNeed().OpenCL || c.nameNeed().Wgpu
 	if !isJob || runsAnywhere || c.Vendor != "" {
 		return
 	}

@@ -37,7 +37,7 @@ type Workers struct {
 }
 
 // Ask asks distinct runtimes all at once, and returns their reports in the same order.
-func (w *Workers) Ask(runtimes []device.Runtime, need device.Need) []source.Report {
+func (w *Workers) Ask(runtimes []device.Runtime, detail device.Detail) []source.Report {
 	if !dl.Available {
 		return staticReports(runtimes)
 	}
@@ -50,7 +50,7 @@ func (w *Workers) Ask(runtimes []device.Runtime, need device.Need) []source.Repo
 		asked := w.workerFor(r)
 		asked.StragglerTime = w.StragglerTime
 		wg.Go(func() {
-			reports[i] = asked.Ask(ctx, need, w.Timeout)
+			reports[i] = asked.Ask(ctx, detail, w.Timeout)
 			answered[i].Store(true)
 		})
 	}

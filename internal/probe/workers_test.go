@@ -64,7 +64,7 @@ func (f fakeDrivers) machine(spec ...string) {
 	}
 }
 
-const everything = device.NeedRow | device.NeedPower | device.NeedBoard
+const everything = device.DetailInventory
 
 func (f fakeDrivers) ask(r device.Runtime) source.Report {
 	return f.workers.Ask([]device.Runtime{r}, everything)[0]
@@ -93,7 +93,7 @@ func (f fakeDrivers) residentBytes(pid int) int {
 func manyRequests(f fakeDrivers) {
 	f.machine("host once=1", "h100 copies=2 procs=2", "rx7900")
 	runtimes := []device.Runtime{device.NVML, device.CUDA, device.HIP}
-	first := f.workers.Ask(runtimes, device.NeedIdentity)
+	first := f.workers.Ask(runtimes, device.DetailIdentity)
 	askMany := func(times int) {
 		for range times {
 			if got := f.workers.Ask(runtimes, everything); len(got[0].Devices[1].Usage.Processes) != 2 {
@@ -113,7 +113,7 @@ func manyRequests(f fakeDrivers) {
 			f.Errorf("a worker grew from %d to %d bytes", was, now)
 		}
 	}
-	if last := f.workers.Ask(runtimes, device.NeedIdentity); !reflect.DeepEqual(first, last) {
+	if last := f.workers.Ask(runtimes, device.DetailIdentity); !reflect.DeepEqual(first, last) {
 		f.Errorf("the first answer was %+v, and the last %+v", first, last)
 	}
 	if loads := f.loads(); len(loads) != len(runtimes) {

@@ -3,7 +3,6 @@ package render
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"devctl/internal/device"
 	"devctl/internal/fleet"
@@ -95,11 +94,25 @@ func (o Output) checkOfFleet(r fleet.Report) {
 		o.print("\n")
 	}
 	o.findings(r.Findings, true)
-	r.Unchecked = slices.DeleteFunc(slices.Clone(r.Unchecked), func(u fleet.Unchecked) bool {
-		tellsIt := func(f device.Finding) bool { return f.Severity != device.Info && strings.Contains(f.Text, u.Why) }
-		return u.Failed && slices.ContainsFunc(r.Findings, tellsIt)
-	})
+	r.Unchecked = besideErrors(r)
 	o.scope(r)
+}
+
+// besideErrors leaves out the probes that failed only on hosts with an error, which mostly repeat that error.
+func besideErrors(r fleet.Report) (kept []fleet.Unchecked) {
+	hasError := map[string]bool{}
+	for _, f := range r.Findings {
+		if f.Severity == device.Error {
+			hasError[f.Host] = true
+		}
+	}
+	lacksError := func(host string) bool { return !hasError[host] }
+	for _, u := range r.Unchecked {
+		if !u.Failed || len(u.Names) == 0 || slices.ContainsFunc(u.Names, lacksError) {
+			kept = append(kept, u)
+		}
+	}
+	return kept
 }
 
 // scope says how far the verdict reaches: which frameworks were read, and what was not checked.

@@ -84,10 +84,15 @@ func nameLines(line lineWriter, r row) {
 			line(string(runtime), numberFacts(n)...)
 		}
 	}
-	for _, n := range []*notation.Notation{
-		notation.AMDSMI, notation.GGML, notation.TensorFlow, notation.JAX, notation.DRM, notation.CDI,
-	} {
-		line(n.Name, r.nameIn(n))
+	shownAbove := []*notation.Notation{
+		notation.Vendor, notation.PCI, notation.ID, notation.UUID, notation.Torch, notation.DLPack, notation.Wgpu,
+	}
+	for _, n := range notation.All {
+		isRuntime := slices.Contains(device.Runtimes, device.Runtime(n.Name))
+		isOtherSpelling := n.Base() != n
+		if !isRuntime && !isOtherSpelling && !slices.Contains(shownAbove, n) {
+			line(n.Name, r.nameIn(n))
+		}
 	}
 }
 

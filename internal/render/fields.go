@@ -13,61 +13,61 @@ import (
 // Field is one fact about a device: a key of a flat record, or a column, whose look is in looks.
 type Field struct {
 	name string
-	// need is what must be known, beyond a device's identity, for the value to be the one that a full listing has.
+	// need is what must be known for the value to be the one that a full inventory has. A test checks that for every field.
 	need  device.Need
 	value func(row) Value
 }
 
-const (
-	noNeed     device.Need = 0
-	needMemory             = device.NeedMemory
-	needState              = device.NeedState
-	needUse                = device.NeedUsers | device.NeedLoad | needMemory // any of which may show someone
+var (
+	fromIdentity  = device.NeedIdentity
+	fromRow       = device.Need{Detail: device.DetailRow}
+	fromOrder     = device.Need{Detail: device.DetailRow, Order: true}
+	fromInventory = device.Need{Detail: device.DetailInventory}
 )
 
 // fields has every field, in the order in which help lists them.
 var fields = withNotations([]Field{
-	{"host", noNeed, func(r row) Value { return Text(r.inv.Host) }},
-	{"id", noNeed, func(r row) Value { return word(r.ID) }},
-	{"number", needState, func(r row) Value { return word(r.Names.Number) }},
-	{"parent", noNeed, func(r row) Value { return word(when(r.isPartition(), string(r.card.ID))) }},
-	{"vendor", noNeed, func(r row) Value { return word(r.Vendor) }},
-	{"vendor_id", noNeed, func(r row) Value { return Text(r.VendorID.String()) }},
-	{"device_id", noNeed, func(r row) Value { return Text(r.DeviceID.String()) }},
-	{"name", noNeed, func(r row) Value { return Text(r.Name) }},
-	{"kind", needMemory, func(r row) Value { return word(r.Kind) }},
-	{"state", needState, func(r row) Value { return word(r.State) }},
-	{"status", needState | needUse, func(r row) Value { return Text(statusCell(r).text) }},
-	{"pci", noNeed, func(r row) Value { return Text(r.PCI.String()) }},
-	{"uuid", device.NeedUUID, func(r row) Value { return Text(r.nameIn(notation.UUID)) }},
-	{"driver", noNeed, func(r row) Value { return Text(r.Driver) }},
-	{"driver_version", noNeed, func(r row) Value { return Text(r.DriverVersion) }},
-	{"arch", needMemory, func(r row) Value { return Text(r.Arch) }},
-	{"memory", needMemory, func(r row) Value { return Text(freeOfTotal(r.Memory)) }},
-	{"memory_used", needMemory, func(r row) Value { return Text(usedOfTotal(r.Memory)) }},
-	{"used_bytes", needMemory, func(r row) Value { return optionalUint(r.Memory.Used()) }},
-	{"total_bytes", needMemory, func(r row) Value { return optionalUint(r.Memory.Total) }},
-	{"free_bytes", needMemory, func(r row) Value { return optionalUint(r.Memory.Free) }},
-	{"unified", needMemory, func(r row) Value { return boolean(r.Memory.Unified) }},
-	{"torch", needState, func(r row) Value { return Text(r.Names.Torch.String()) }},
-	{"dlpack", needState, func(r row) Value { return Text(r.Names.DLPack.String()) }},
-	{"wgpu", needState | device.NeedWgpu, func(r row) Value { return Text(r.Names.Wgpu.String()) }},
-	indexField(device.NVML, device.NeedHealth),
-	indexField(device.CUDA, needState),
-	indexField(device.HIP, needState),
-	indexField(device.LevelZero, needState),
-	indexField(device.Vulkan, device.NeedVulkan),
-	indexField(device.OpenCL, device.NeedOpenCL),
-	{"minor", noNeed, func(r row) Value { return optionalInt(r.Minor) }},
-	{"serial", device.NeedBoard, func(r row) Value { return Text(r.Serial) }},
-	{"vbios", device.NeedBoard, func(r row) Value { return Text(r.VBIOS) }},
-	{"numa_node", device.NeedTopology, func(r row) Value { return optionalInt(r.card.NUMANode) }},
-	{"cpus", device.NeedTopology, func(r row) Value { return Text(r.card.CPUs) }},
-	{"load", device.NeedLoad, func(r row) Value { return optionalInt(r.Usage.Percent) }},
-	{"temperature", device.NeedTemperature, func(r row) Value { return optionalFloat(r.Usage.Celsius) }},
-	{"power", device.NeedPower, func(r row) Value { return optionalFloat(r.Usage.Watts) }},
-	{"users", needUse, func(r row) Value { return Text(strings.Join(users(r), ",")) }},
-	{"claim", device.NeedUsers, claimHolder},
+	{"host", fromIdentity, func(r row) Value { return Text(r.inv.Host) }},
+	{"id", fromIdentity, func(r row) Value { return word(r.ID) }},
+	{"number", fromOrder, func(r row) Value { return word(r.Names.Number) }},
+	{"parent", fromIdentity, func(r row) Value { return word(when(r.isPartition(), string(r.card.ID))) }},
+	{"vendor", fromIdentity, func(r row) Value { return word(r.Vendor) }},
+	{"vendor_id", fromIdentity, func(r row) Value { return Text(r.VendorID.String()) }},
+	{"device_id", fromIdentity, func(r row) Value { return Text(r.DeviceID.String()) }},
+	{"name", fromIdentity, func(r row) Value { return Text(r.Name) }},
+	{"kind", fromRow, func(r row) Value { return word(r.Kind) }},
+	{"state", fromOrder, func(r row) Value { return word(r.State) }},
+	{"status", fromOrder, func(r row) Value { return Text(statusCell(r).text) }},
+	{"pci", fromIdentity, func(r row) Value { return Text(r.PCI.String()) }},
+	{"uuid", notation.UUID.Need(), func(r row) Value { return Text(r.nameIn(notation.UUID)) }},
+	{"driver", fromIdentity, func(r row) Value { return Text(r.Driver) }},
+	{"driver_version", fromIdentity, func(r row) Value { return Text(r.DriverVersion) }},
+	{"arch", fromRow, func(r row) Value { return Text(r.Arch) }},
+	{"memory", fromRow, func(r row) Value { return Text(freeOfTotal(r.Memory)) }},
+	{"memory_used", fromRow, func(r row) Value { return Text(usedOfTotal(r.Memory)) }},
+	{"used_bytes", fromRow, func(r row) Value { return optionalUint(r.Memory.Used()) }},
+	{"total_bytes", fromRow, func(r row) Value { return optionalUint(r.Memory.Total) }},
+	{"free_bytes", fromRow, func(r row) Value { return optionalUint(r.Memory.Free) }},
+	{"unified", fromRow, func(r row) Value { return boolean(r.Memory.Unified) }},
+	{"torch", fromOrder, func(r row) Value { return Text(r.Names.Torch.String()) }},
+	{"dlpack", fromOrder, func(r row) Value { return Text(r.Names.DLPack.String()) }},
+	{"wgpu", device.NeedRow, func(r row) Value { return Text(r.Names.Wgpu.String()) }},
+	indexField(device.NVML, notation.NVML.Need()),
+	indexField(device.CUDA, fromOrder),
+	indexField(device.HIP, fromOrder),
+	indexField(device.LevelZero, fromOrder),
+	indexField(device.Vulkan, notation.Vulkan.Need()),
+	indexField(device.OpenCL, notation.OpenCL.Need()),
+	{"minor", fromIdentity, func(r row) Value { return optionalInt(r.Minor) }},
+	{"serial", fromInventory, func(r row) Value { return Text(r.Serial) }},
+	{"vbios", fromInventory, func(r row) Value { return Text(r.VBIOS) }},
+	{"numa_node", fromInventory, func(r row) Value { return optionalInt(r.card.NUMANode) }},
+	{"cpus", fromInventory, func(r row) Value { return Text(r.card.CPUs) }},
+	{"load", fromRow, func(r row) Value { return optionalInt(r.Usage.Percent) }},
+	{"temperature", fromRow, func(r row) Value { return optionalFloat(r.Usage.Celsius) }},
+	{"power", fromRow, func(r row) Value { return optionalFloat(r.Usage.Watts) }},
+	{"users", fromRow, func(r row) Value { return Text(strings.Join(users(r), ",")) }},
+	{"claim", fromRow, claimHolder},
 })
 
 // withNotations adds a field for each notation that has none of its own.
@@ -122,7 +122,7 @@ func titleOf(field string) string { return cmp.Or(looks[field].title, strings.To
 func NeedOf(fields []*Field) device.Need {
 	need := device.NeedIdentity
 	for _, f := range fields {
-		need |= f.need
+		need = need.With(f.need)
 	}
 	return need
 }

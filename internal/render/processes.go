@@ -22,24 +22,27 @@ type tenant struct {
 	wanted  string
 }
 
-// tenantsOf returns a device's processes, after its claim unless one of them holds that.
-func tenantsOf(r row) (tenants []tenant) {
-	r.alone = true
-	t := tenant{host: r.inv.Host, id: r.ID, number: r.Number(), model: r.title()}
-	claim := r.Claim
-	for _, t.Process = range r.Usage.Processes {
-		if t.claimed = claim != nil && claim.PID == t.PID; t.claimed {
-			claim = nil
-		}
-		tenants = append(tenants, t)
+func tenantsOf(r row) []tenant {
+	r.alone = true // its title must make sense without its card's row above it
+	asTenant := func(p device.Process, holdsClaim bool) tenant {
+		return tenant{Process: p, claimed: holdsClaim, host: r.inv.Host, id: r.ID, number: r.Number(), model: r.title()}
 	}
-	if claim != nil {
-		t.claimed, t.Process = true, device.Process{
-			PID: claim.PID, User: claim.User, Command: claim.Command, Script: claim.Script, Seconds: claim.Seconds,
+	var tenants []tenant
+	claim, isHolderListed := r.Claim, false
+	for _, p := range r.Usage.Processes {
+		holdsClaim := claim != nil && claim.PID == p.PID && !isHolderListed
+		if holdsClaim {
+			isHolderListed = true
 		}
-		tenants = slices.Insert(tenants, 0, t)
+		tenants = append(tenants, asTenant(p, holdsClaim))
 	}
-	return tenants
+	if claim == nil || isHolderListed {
+		return tenants
+	}
+	holder := device.Process{
+		PID: claim.PID, User: claim.User, Command: claim.Command, Script: claim.Script, Seconds: claim.Seconds,
+	}
+	return slices.Insert(tenants, 0, asTenant(holder, true))
 }
 
 // Processes writes a row for each process on each device, for each claim, and for each job in l.Waiters.

@@ -81,7 +81,7 @@ func check(text string, hosts ...string) (o outcome) {
 		case h.Inventory != nil:
 			o.answered = append(o.answered, h.Name)
 			survey.Add(h.Inventory)
-		case h.Name == OtherText:
+		case h.IsOtherText:
 			survey.AddOtherText(h.Problem.Error())
 		default:
 			o.silent = append(o.silent, h.Name)

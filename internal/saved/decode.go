@@ -32,16 +32,15 @@ func decodeJSON(text []byte) (*device.Inventory, error) {
 	if values > maxDevices {
 		options = json.JoinOptions(lenient, countingDevices())
 	}
-	inv := &device.Inventory{Devices: spareDevices.take()}
+	inv := &device.Inventory{}
 	err := json.Unmarshal(text, inv, options)
-	decoderSkippedDevices := len(inv.Devices) == 0 && cap(inv.Devices) > 0
 	switch {
 	case inv.Schema > device.Schema:
 		const newer = "it has schema %d, and this release reads up to %d"
 		return nil, hint.Errorf("upgrade devctl", newer, inv.Schema, device.Schema)
 	case err != nil:
 		return nil, malformed(err)
-	case inv.Schema < 1, inv.Devices == nil, decoderSkippedDevices:
+	case inv.Schema < 1, inv.Devices == nil:
 		return nil, hint.Errorf(saveOne, `it lacks "schema" or "devices", so it is no inventory`)
 	case inv.FindingCount > 0 && inv.Findings == nil:
 		return nil, cutOff(`: it lacks "findings"`)
@@ -52,7 +51,22 @@ func decodeJSON(text []byte) (*device.Inventory, error) {
 	if !inv.Has(func(d *device.Device) bool { return d.Names.Number != "" }) { // as earlier releases saved it
 		stack.NumberGPUs(inv)
 	}
+	if inv.Revision <= 2 {
+		attachUnchecked(inv)
+	}
 	return inv, nil
+}
+
+// attachUnchecked finds the device of each unchecked item, which up to revision 2 was named only in its text.
+func attachUnchecked(inv *device.Inventory) {
+	for i := range inv.Unchecked {
+		u := &inv.Unchecked[i]
+		for d := range inv.All() {
+			if d.ID != "" && (strings.HasSuffix(u.What, d.Label()) || strings.Contains(u.What, string(d.ID))) {
+				u.Device = d.ID
+			}
+		}
+	}
 }
 
 // readKeywords puts in lower case the words that a verdict depends on.

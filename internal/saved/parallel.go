@@ -14,10 +14,6 @@ const (
 	pieceCost = 256      // what a piece counts beside its text
 	// batchesAhead bounds memory on a machine with many cores, more of which one reader could not feed.
 	batchesAhead = 8
-	// gcHeadroom is held unused while a long input is read. Decoding leaves much garbage and little else, so
-	// the collector would run every few megabytes; it now waits this much longer. A higher GOGC would do the
-	// same, but at a cost that grows with the fleet.
-	gcHeadroom = 16 << 20
 )
 
 // decoded yields the input's pieces in order, and decodes a few batches ahead.
@@ -39,8 +35,6 @@ func decoded(r io.Reader) iter.Seq[*piece] {
 
 func sendBatches(r io.Reader, batches chan<- chan []*piece, stop <-chan struct{}) {
 	defer close(batches)
-	var headroom []byte
-	defer runtime.KeepAlive(&headroom)
 	var pieces []*piece
 	size, documents := 0, 0
 	send := func() bool {
@@ -64,9 +58,6 @@ func sendBatches(r io.Reader, batches chan<- chan []*piece, stop <-chan struct{}
 		size += len(p.text) + pieceCost
 		if p.decode != nil {
 			documents++
-		}
-		if headroom == nil && documents > 100 {
-			headroom = make([]byte, gcHeadroom)
 		}
 		return documents <= fleet.MaxHosts && (size < batchSize || send())
 	})

@@ -23,11 +23,10 @@ type Host struct {
 	Name      string
 	Inventory *device.Inventory
 	Problem   error
-	damage    error // of an inventory among OtherText
+	// IsOtherText is set on one last entry, without a name, for the lines that are no host's.
+	IsOtherText bool
+	damage      error // of an inventory among the other text
 }
-
-// OtherText is the Name under which Read yields the lines that are no host's.
-const OtherText = "other text"
 
 const saveOne = `save one with "devctl list -o json"; from a cluster, collect "devctl list -o jsonl"`
 
@@ -84,7 +83,7 @@ func ReadOne(r io.Reader) (*device.Inventory, error) {
 			inv = h.Inventory
 		case h.damage != nil:
 			return nil, h.damage
-		case h.Name == OtherText:
+		case h.IsOtherText:
 			continue
 		}
 		names = append(names, device.Brief(h.Name, 60))
@@ -110,16 +109,13 @@ type piece struct {
 
 func (p *piece) place() string { return "line " + strconv.Itoa(p.line) }
 
-// read decodes a document. It keeps the text only where that may have to be quoted.
+// read decodes a document.
 func (p *piece) read() {
 	if p.decode == nil {
 		return
 	}
 	p.inventory, p.problem = p.decode(p.text)
-	switch {
-	case p.problem == nil:
-		spareTexts.put(p.text)
-	case !p.isStreamed && p.line > 1:
+	if p.problem != nil && !p.isStreamed && p.line > 1 {
 		p.problem = fmt.Errorf("in the document that starts on %s: %w", p.place(), p.problem)
 	}
 }

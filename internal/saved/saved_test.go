@@ -189,18 +189,6 @@ func FuzzRead(f *testing.F) {
 	})
 }
 
-func TestAReleasedHostLeavesNothingInLaterOnes(t *testing.T) {
-	saved, _ := os.ReadFile("testdata/schema1.json")
-	const bare = `{"schema":1,"host":"bare","devices":[{},{}]}` + "\n"
-	want, _ := ReadOne(strings.NewReader(bare))
-	for h, err := range Read(strings.NewReader(strings.Repeat(string(saved)+bare, 300)), fleet.HostSet{}) {
-		if err != nil || h.Name == "bare" && !reflect.DeepEqual(h.Inventory, want) {
-			t.Fatalf("got %+v, %v", h.Inventory, err)
-		}
-		h.Release()
-	}
-}
-
 func TestKeywordsAreReadInAnyCase(t *testing.T) {
 	const typed = `{"schema":1,"os":"Darwin","devices":[],"probes":[{"name":"NVML","status":"OK "}],
 		"findings":[{"code":"Masked","severity":"Info"}]}`

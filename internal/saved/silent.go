@@ -50,8 +50,9 @@ func (s *senders) addAnswer(p *piece) {
 	case p.label != "" && !isTask(p.label):
 		p.inventory.Host = p.label
 		s.styles[styleOf(p.label)] = true
-	case len(s.answered) > 0: // a lone inventory may do without a name
-		p.inventory.Host = cmp.Or(p.inventory.Host, p.place())
+	case p.inventory.Host == "" && len(s.answered) > 0: // a lone inventory may do without a name
+		p.inventory.Host = p.place()
+		p.inventory.IsNameless = true
 	}
 	s.answered[p.label] = true
 	if r := s.said[p.label]; r != nil && p.label != "" && r.damage == nil { // it was only a greeting
@@ -94,35 +95,52 @@ func (s *senders) addOther(p *piece) error {
 	return nil
 }
 
-// silent returns the hosts that sent no inventory, and then the other text as one more.
-func (s *senders) silent() (hosts []Host, err error) {
+func (s *senders) silent() ([]Host, error) {
+	hasHostList := !s.listed.IsEmpty()
+	if !hasHostList && len(s.answered) == 0 {
+		return nil, s.whyNoInventory()
+	}
+	var hosts []Host
 	var other remarks
 	for _, label := range slices.Sorted(maps.Keys(s.said)) {
 		r := s.said[label]
-		switch {
-		case !s.answered[label] && s.isHost(label):
-			hosts = append(hosts, Host{
-				Name: label, Problem: cmp.Or(r.damage, errors.New(cmp.Or(r.last, "an empty line"))),
-			})
-		case s.listed.IsEmpty(), r.damage != nil: // a cut inventory is never passed over
+		if !s.answered[label] && s.isHost(label) {
+			hosts = append(hosts, Host{Name: label, Problem: r.problem()})
+			continue
+		}
+		// With a list of hosts, other text cannot hide one. A damaged inventory is still reported.
+		if !hasHostList || r.damage != nil {
 			other.count += r.count
 			other.quotedLine = max(other.quotedLine, r.quotedLine)
 		}
 	}
+	if other.count == 0 {
+		return hosts, nil
+	}
+	summary := other.quotedLine
+	if !hasHostList && other.count > 1 {
+		summary = fmt.Sprintf("%d lines, such as %s", other.count, other.quotedLine)
+	}
+	return append(hosts, Host{IsOtherText: true, Problem: errors.New(summary), damage: s.damage}), nil
+}
+
+// whyNoInventory is the error for input in which no inventory could be read.
+func (s *senders) whyNoInventory() error {
 	switch {
-	case !s.listed.IsEmpty():
-	case len(s.said)+len(s.answered) == 0:
-		return nil, hint.Errorf(saveOne, "it is empty")
-	case len(s.answered) == 0:
-		return nil, cmp.Or(s.damage,
-			hint.Errorf(saveOne, "it holds no inventory on a line of its own, and starts with %q", s.first))
-	case other.count > 1:
-		other.quotedLine = fmt.Sprintf("%d lines, such as %s", other.count, other.quotedLine)
+	case len(s.said) == 0:
+		return hint.Errorf(saveOne, "it is empty")
+	case s.damage != nil:
+		return s.damage
 	}
-	if other.count > 0 {
-		hosts = append(hosts, Host{Name: OtherText, Problem: errors.New(other.quotedLine), damage: s.damage})
+	return hint.Errorf(saveOne, "it holds no inventory on a line of its own, and starts with %q", s.first)
+}
+
+// problem is what a host sent in place of an inventory.
+func (r *remarks) problem() error {
+	if r.damage != nil {
+		return r.damage
 	}
-	return hosts, nil
+	return errors.New(cmp.Or(r.last, "an empty line"))
 }
 
 // isHost reports whether a label that came with no inventory is a host's. The programs

@@ -17,7 +17,7 @@ func splitStream(in *input) error {
 			text = bytes.TrimLeft(text, padding+" \t")
 			line = &joined{piece: piece{line: in.number, label: label, isStreamed: true}}
 			if bytes.HasPrefix(text, []byte("{")) {
-				line.text, line.decode = spareTexts.take(), decodeJSON
+				line.decode = decodeJSON
 			}
 		}
 		line.text = append(line.text, text...)

@@ -16,39 +16,48 @@ import (
 	"devctl/internal/hint"
 )
 
-// splitYAML takes the documents. Files that were joined with cat have no
-// divider between them, so a top-level key that comes again starts the next one.
 func splitYAML(in *input) error {
-	var document *piece
-	var keys map[string]bool
-	finish := func() {
+	var document *piece // nil between documents
+	seenKeys := map[string]bool{}
+	endDocument := func() {
 		if document != nil {
 			in.emit(document)
 		}
-		document, keys = nil, map[string]bool{}
+		document = nil
+		clear(seenKeys)
 	}
-	for finish(); in.next(); {
+	for in.next() {
 		line := strings.TrimRight(string(in.line), " \t")
 		content, _, _ := strings.Cut(line, "#")
-		key, _, _ := strings.Cut(line, ":")
-		isDivider := strings.TrimSpace(content) == "---" || line == "..."
-		isStuckToCutKey := keys["schema"] && strings.HasSuffix(line, "schema: 1") && line[0] != ' '
-		if isDivider || keys[key] || isStuckToCutKey {
-			finish()
-		}
-		if isDivider || document == nil && strings.TrimSpace(content) == "" {
+		content = strings.TrimSpace(content)
+		if content == "---" || line == "..." {
+			endDocument()
 			continue
 		}
+		key, _, _ := strings.Cut(line, ":")
+		// If a file was cut off inside a top-level key, the next file's first line is stuck to that key.
+		startsAfterCut := seenKeys["schema"] && strings.HasSuffix(line, "schema: 1") && line[0] != ' '
+		if seenKeys[key] || startsAfterCut {
+			endDocument()
+		}
 		if document == nil {
+			if content == "" {
+				continue
+			}
 			document = &piece{line: in.number, decode: decodeYAML}
 		}
-		if isTopLevel := strings.IndexAny(line, " -#") != 0 && line != ""; isTopLevel {
-			keys[key] = true
+		if isTopLevelKey(line) {
+			seenKeys[key] = true
 		}
-		document.text = append(append(document.text, line...), '\n')
+		document.text = append(document.text, line+"\n"...)
 	}
-	finish()
+	endDocument()
 	return nil
+}
+
+// isTopLevelKey reports whether a line is neither empty, indented, an item of a list nor a comment.
+func isTopLevelKey(line string) bool {
+	return line != "" && line[0] != ' ' && line[0] != '-' && line[0] != '#'
 }
 
 // decodeYAML goes by way of JSON, so that one decoder serves both formats.

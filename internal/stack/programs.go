@@ -51,10 +51,10 @@ func GGMLRuntime(d *device.Device) device.Runtime {
 // programWants returns the libraries that the needed programs' numbers depend on.
 func programWants(inv *device.Inventory, need device.Need) (libraries []device.Runtime) {
 	isOnVulkan := func(d *device.Device) bool { return d.Kind.IsGPU() && GGMLRuntime(d) == device.Vulkan }
-	if need.Any(device.NeedGGML) && inv.Has(isOnVulkan) {
+	if need.GGML && inv.Has(isOnVulkan) {
 		libraries = append(libraries, device.Vulkan)
 	}
-	if need.Any(device.NeedTensorFlow) && inv.Probe(device.NVML).Status != device.Timeout {
+	if need.TensorFlow && inv.Probe(device.NVML).Status != device.Timeout {
 		cards := inv.Select(func(d *device.Device) bool { return d.In(device.CUDA) })
 		if len(cards) > 0 && !TensorFlowKeepsAll(inv, cards) {
 			libraries = append(libraries, device.CUDA)

@@ -25,14 +25,14 @@ var repository = func() string {
 	return dir
 }()
 
-// BuildProgram builds devctl into dir as make does, and returns its path.
+// BuildProgram builds devctl into dir, and returns its path.
 func BuildProgram(dir string, flags ...string) (string, error) {
 	if built := os.Getenv("DEVCTL_TEST_PROGRAM"); built != "" { // as under Wine, which has no Go
 		program, err := os.ReadFile(built)
 		path := filepath.Join(dir, filepath.Base(built))
 		return path, cmp.Or(err, os.WriteFile(path, program, 0o755))
 	}
-	args := append([]string{"build", "-tags=signals", "-ldflags=-checklinkname=0", "-o", dir + string(filepath.Separator)}, flags...)
+	args := append([]string{"build", "-o", dir + string(filepath.Separator)}, flags...)
 	cmd := exec.Command("go", append(args, "./cmd/devctl")...)
 	cmd.Dir, cmd.Env = Repository("."), append(os.Environ(), "CGO_ENABLED=0")
 	if out, err := cmd.CombinedOutput(); err != nil {

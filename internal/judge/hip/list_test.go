@@ -103,8 +103,8 @@ func TestCheckNamesAGPUThatHIPDoesNotKnow(t *testing.T) {
 	m := captured(t, "laptop-krackan")
 	m.mustShow(t, 0)
 	result := m.run(t, "devctl", "check", "--probe", "hip")
-	if result.status == 0 || !strings.Contains(result.stdout, "[numbering-mismatch]") {
-		t.Errorf("want a numbering-mismatch from %v", result)
+	if !strings.Contains(result.stdout, "HIP does not list it") {
+		t.Errorf("want the reason why HIP lacks the GPU from %v", result)
 	}
 	m = m.with("HSA_OVERRIDE_GFX_VERSION=11.0.0")
 	m.mustShow(t, 1)

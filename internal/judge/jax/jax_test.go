@@ -43,7 +43,7 @@ func TestNamesAgreeWithJAX(t *testing.T) {
 	for row := range strings.SplitSeq(rows, "\n") {
 		columns := strings.Split(row, "\t")
 		id, repr, spellings := columns[0], columns[1], columns[1:]
-		mustPrint(repr+",jax,cpu,"+id+","+repr, "parse", "-o", "csv", "--no-header", repr)
+		mustPrint(repr+",jax,cpu,"+id+","+repr+",1", "parse", "-o", "csv", "--no-header", repr)
 		for _, name := range spellings {
 			mustPrint("cpu", "list", "-o", "csv", "--no-header", "--fields", "id", name)
 		}

@@ -60,7 +60,7 @@ func TestAGameSeesOnlyItsCard(t *testing.T) {
 			}
 			rig := rigWithFavourite(t, cards, favourite).With("DRI_PRIME=1", "MESA_VK_DEVICE_SELECT=1002:7310")
 			for notation, name := range map[string]string{"vulkan": "vulkan:0", "wgpu": wgpuName} {
-				inside, variables := jobVariables(t, rig, devctl, "best", "--kind", kind, "--for", notation)
+				inside, variables := jobVariables(t, rig, devctl, "best", "--kind", kind, "--for", notation, "--min-free", "0")
 				if shown := shownByWgpu(t, inside); !slices.Equal(shown, []adapter{{card.Address(), 0, wgpuName}}) {
 					t.Errorf("--for %s: wgpu shows the job %v", notation, shown)
 				}

@@ -76,7 +76,7 @@ func errorName(cuda dl.Lib, code result) string {
 }
 
 // Probe is a source.Func.
-func Probe(_ device.Need, out source.Sink) device.Probe {
+func Probe(_ device.Detail, out source.Sink) device.Probe {
 	_, end := started()
 	if end.Status == device.OK {
 		out.Each(device.CUDA, int(count), describe)

@@ -69,15 +69,13 @@ var (
 	lastEnginesAt time.Time
 )
 
-func readCounters(need device.Need) counters {
+func readCounters() counters {
 	all := counters{}
 	maps.Copy(all, memoryQuery().collect())
-	if need.Any(device.NeedDetail) {
-		if time.Since(lastEnginesAt) >= device.RateInterval {
-			lastEngines, lastEnginesAt = engineQuery().collect(), time.Now()
-		}
-		maps.Copy(all, lastEngines)
+	if time.Since(lastEnginesAt) >= device.RateInterval {
+		lastEngines, lastEnginesAt = engineQuery().collect(), time.Now()
 	}
+	maps.Copy(all, lastEngines)
 	return all
 }
 

@@ -33,7 +33,7 @@ type adapter struct {
 }
 
 // Probe is a source.Func.
-func Probe(need device.Need, out source.Sink) device.Probe {
+func Probe(detail device.Detail, out source.Sink) device.Probe {
 	lib, err := openDXGI()
 	if err != nil {
 		return source.Absent(err)
@@ -53,15 +53,15 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 	for i, d := range driverless(onBus) {
 		out(len(adapters)+i, &d, true)
 	}
-	if !need.Any(device.NeedMemory | device.NeedDetail) {
+	if detail < device.DetailRow {
 		return source.OK
 	}
 	// The counters are slow to start, and may fail or hang, so the adapters have been handed over without them.
-	counted := readCounters(need)
+	counted := readCounters()
 	for slot, a := range adapters {
 		if d := a.describe(); d.Kind.IsGPU() {
 			counted.complete(&d, a.LUID, host.Memory().Free)
-			if need.Any(device.NeedTemperature) && !a.isAsleep { // the driver would wake the card to answer
+			if !a.isAsleep { // the driver would wake the card to answer
 				d.Usage.Celsius = temperature(a.LUID)
 			}
 			out(slot, &d, true)

@@ -45,7 +45,7 @@ func start(hip dl.Lib) device.Probe {
 }
 
 // Probe is a source.Func.
-func Probe(_ device.Need, out source.Sink) device.Probe {
+func Probe(_ device.Detail, out source.Sink) device.Probe {
 	_, end := started()
 	if end.Status == device.OK {
 		out.Each(device.HIP, int(count), describe)

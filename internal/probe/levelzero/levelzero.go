@@ -68,7 +68,7 @@ type gpu struct {
 }
 
 // Probe is a source.Func.
-func Probe(need device.Need, out source.Sink) device.Probe {
+func Probe(detail device.Detail, out source.Sink) device.Probe {
 	lib, end := started()
 	if end.Status != device.OK {
 		return end
@@ -92,8 +92,8 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 		d.Adapter = &device.Adapter{Index: index, Platform: &gpus[index].platform}
 		a.describe(gpus[index].handle)
 		save()
-		if need.Any(device.NeedMemory | device.NeedUsers) {
-			a.addSysman(need)
+		if detail >= device.DetailRow {
+			a.addSysman()
 		}
 	})
 	return end

@@ -16,7 +16,7 @@ var startSysman = sync.OnceValue(func() int32 {
 })
 
 // addSysman adds free memory and processes. It finds the card by address, since Sysman obeys no mask and has its own order.
-func (a asker) addSysman(need device.Need) {
+func (a asker) addSysman() {
 	if !a.note("zesInit", startSysman()) {
 		return
 	}
@@ -27,9 +27,7 @@ func (a asker) addSysman(need device.Need) {
 				continue
 			}
 			a.addMemory(handle)
-			if need.Any(device.NeedUsers) {
-				a.addProcesses(handle)
-			}
+			a.addProcesses(handle)
 			return
 		}
 	}

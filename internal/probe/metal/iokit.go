@@ -41,7 +41,7 @@ func (e entry) property(key string) object {
 }
 
 // readRegistry adds what all processes together do with the GPU. Metal itself only knows this one.
-func (g *GPU) readRegistry(need device.Need) {
+func (g *GPU) readRegistry(detail device.Detail) {
 	kit, err := openIOKit()
 	if err != nil {
 		return
@@ -64,7 +64,7 @@ func (g *GPU) readRegistry(need device.Need) {
 	if load := statistics.number(loadKey); load != nil && *load <= 100 {
 		g.Usage.Percent = new(int(*load))
 	}
-	if need.Any(device.NeedUsers) {
+	if detail >= device.DetailRow {
 		g.readClients(accelerator)
 	}
 }

@@ -14,7 +14,7 @@ var (
 	openCoreGraphics = framework("CoreGraphics")
 )
 
-func list(need device.Need) ([]GPU, error) {
+func list(detail device.Detail) ([]GPU, error) {
 	if _, err := openObjC(); err != nil {
 		return nil, err
 	}
@@ -31,7 +31,7 @@ func list(need device.Need) ([]GPU, error) {
 	gpus := allOrDefault(func() []GPU { return all(metal) }, func() []GPU { return systemDefault(metal) })
 	for i := range gpus {
 		gpus[i].FreeRAM = host.Memory().Free
-		gpus[i].readRegistry(need)
+		gpus[i].readRegistry(detail)
 	}
 	return gpus, nil
 }

@@ -24,8 +24,8 @@ type GPU struct {
 }
 
 // Probe is a source.Func.
-func Probe(need device.Need, out source.Sink) device.Probe {
-	gpus, err := list(need)
+func Probe(detail device.Detail, out source.Sink) device.Probe {
+	gpus, err := list(detail)
 	if err != nil {
 		return source.Absent(err)
 	}

@@ -15,7 +15,7 @@ type gpu struct {
 	*source.Sighting
 	nvml   dl.Lib
 	handle uintptr
-	need   device.Need
+	detail device.Detail
 	step   step // the one that is being taken
 
 	// What earlier answers say of which later questions are worth asking.

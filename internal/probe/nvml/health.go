@@ -45,7 +45,9 @@ func readComputeMode(g *gpu) {
 		g.Health.ComputeMode = device.ModeProhibited
 	case modeExclusive:
 		g.Health.ComputeMode = device.ModeExclusive
-		g.need |= device.NeedUsers // any process takes it up
+		if g.detail < device.DetailRow { // any process takes it up, so its state depends on them
+			g.take([]step{{device.DetailState, "the processes", readProcesses, false}})
+		}
 	}
 }
 

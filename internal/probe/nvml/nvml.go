@@ -29,7 +29,7 @@ func start(nvml dl.Lib) device.Probe {
 }
 
 // Probe is a source.Func.
-func Probe(need device.Need, out source.Sink) device.Probe {
+func Probe(detail device.Detail, out source.Sink) device.Probe {
 	nvml, end := started()
 	if end.Status != device.OK {
 		return end
@@ -52,11 +52,11 @@ func Probe(need device.Need, out source.Sink) device.Probe {
 			d.Health.Add(failures.Explain(getHandle, code, errorName(nvml, code)))
 			return
 		}
-		g := &gpu{Sighting: d, nvml: nvml, handle: handle, need: need, step: step{what: "the identity"}}
+		g := &gpu{Sighting: d, nvml: nvml, handle: handle, detail: detail, step: step{what: "the identity"}}
 		g.identify(save)
 		g.take(cardSteps)
 	})
-	if need.Any(device.NeedHealth) {
+	if detail >= device.DetailState {
 		addDrained(nvml, int(count), out)
 	}
 	return end

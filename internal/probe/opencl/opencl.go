@@ -17,7 +17,7 @@ var opened = sync.OnceValues(func() (dl.Lib, error) {
 })
 
 // Probe is a source.Func.
-func Probe(_ device.Need, out source.Sink) device.Probe {
+func Probe(_ device.Detail, out source.Sink) device.Probe {
 	lib, err := opened()
 	if err != nil {
 		return source.Absent(err)

@@ -18,7 +18,7 @@ import (
 )
 
 // Func asks one library for what is needed, and returns how that ended.
-type Func func(need device.Need, out Sink) device.Probe
+type Func func(detail device.Detail, out Sink) device.Probe
 
 // Library returns a function that loads the first of the named libraries and starts it, both only once.
 func Library(start func(dl.Lib) device.Probe, names ...string) func() (dl.Lib, device.Probe) {

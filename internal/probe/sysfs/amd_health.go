@@ -37,7 +37,7 @@ func (s *scan) askAMDErrors(c *card) {
 		c.Health.DeferredErrors += orZero(decimal(field(counts, "de", ':')))
 		switch {
 		case block == memoryBlock && uncorrected == nil: // as during a reset
-			s.root.gaps.add(device.Unchecked{What: "memory errors of " + c.ID, Why: "its driver gives no count now"})
+			s.root.gaps.add(device.Unchecked{What: "memory errors of " + c.ID, Why: "its driver gives no count now", Device: device.ID(c.ID)})
 		case block == memoryBlock:
 			c.Health.ECCUncorrected, c.Health.ECCCorrected = uncorrected, decimal(field(counts, "ce", ':'))
 		case orZero(uncorrected) > 0:

@@ -25,7 +25,7 @@ func openDescriptors(t *testing.T) int {
 func TestAStragglerIsAskedAgainOnlyByAScanThatWaitsLonger(t *testing.T) {
 	root := testbed.Root(t, "rx7900 stuck=mem_info_vram_used", "h100")
 	before := openDescriptors(t)
-	o := Options{Root: root, Need: device.NeedRow, Timeout: time.Hour}
+	o := Options{Root: root, Detail: device.DetailRow, Timeout: time.Hour}
 	for _, milliseconds := range []time.Duration{200, 200, 300, 200, 300} {
 		o.StragglerTime = milliseconds * time.Millisecond
 		if cards := scanGPUs(t, o); !cards[0].Health.Has(device.FaultHung) || cards[1].Health.Faulty() {
@@ -40,7 +40,7 @@ func TestAStragglerIsAskedAgainOnlyByAScanThatWaitsLonger(t *testing.T) {
 func TestStuckReadIsNotRepeatedAndLeaksNothing(t *testing.T) {
 	root := testbed.Root(t, "rx7900 stuck=mem_info_vram_used", "h100")
 	before := openDescriptors(t)
-	o := Options{Root: root, Need: device.NeedRow, Timeout: time.Second}
+	o := Options{Root: root, Detail: device.DetailRow, Timeout: time.Second}
 	for range 200 {
 		cards := scanGPUs(t, o)
 		evidence, _ := cards[0].Health.Evidence(device.FaultHung)

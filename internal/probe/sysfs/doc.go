@@ -12,8 +12,8 @@ import (
 
 // Options say where and how closely to look.
 type Options struct {
-	Root string // "" for this machine
-	Need device.Need
+	Root   string // "" for this machine
+	Detail device.Detail
 	// Timeout bounds the reads that a driver answers.
 	Timeout time.Duration
 	// StragglerTime replaces the timeout, if it is shorter and not 0, once one GPU has answered in full.

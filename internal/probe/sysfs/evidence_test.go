@@ -78,7 +78,7 @@ func TestDeviceIsAGPUOnlyOnEvidence(t *testing.T) {
 		mmio + "transport":         "virtual Virtio GPU renderD128:ok",
 		mmio + "unbound":           "virtual Virtio GPU unbound",
 	} {
-		if got := summary(scanGPUs(t, Options{Root: testbed.Root(t, spec), Need: device.NeedRow})); got != want {
+		if got := summary(scanGPUs(t, Options{Root: testbed.Root(t, spec), Detail: device.DetailRow})); got != want {
 			t.Errorf("%s\n got %s\nwant %s", spec, got, want)
 		}
 	}
@@ -96,25 +96,25 @@ func TestAPUMemoryIsWhatROCmCanAllocate(t *testing.T) {
 		{"the larger pool without ROCm", "mem=98304 gtt=15872 kfd=none", 98304, 98304},
 	} {
 		root := testbed.Root(t, "host ram=32", "780m "+c.words)
-		m := scanGPUs(t, Options{Root: root, Need: device.NeedMemory})[0].Memory
+		m := scanGPUs(t, Options{Root: root, Detail: device.DetailRow})[0].Memory
 		if total, free := orZero(m.Total)>>20, orZero(m.Free)>>20; total != c.total || free != c.free {
 			t.Errorf("%s: %d of %d MiB free, want %d of %d", c.name, free, total, c.free, c.total)
 		}
 	}
 }
 
-func TestIdentityDoesNotDependOnNeed(t *testing.T) {
+func TestIdentityDoesNotDependOnDetail(t *testing.T) {
 	root := testbed.Root(t, "h100", "rtx4090 asleep", "mi300x parts=2 unique=7", "780m", "b580", "irisxe", "bmc")
-	identities := func(need device.Need) (all []string) {
-		for _, d := range scanGPUs(t, Options{Root: root, Need: need}) {
+	identities := func(detail device.Detail) (all []string) {
+		for _, d := range scanGPUs(t, Options{Root: root, Detail: detail}) {
 			all = append(all, fmt.Sprint(d.ID, d.Kind, d.Name, d.UUID))
 		}
 		return all
 	}
-	want := identities(^device.Need(0))
-	for need := device.NeedIdentity; need != 0; need <<= 1 {
-		if got := identities(need); !slices.Equal(got, want) {
-			t.Errorf("need %b: got %q, want %q", need, got, want)
+	want := identities(device.DetailCheck)
+	for detail := device.DetailIdentity; detail < device.DetailCheck; detail++ {
+		if got := identities(detail); !slices.Equal(got, want) {
+			t.Errorf("detail %d: got %q, want %q", detail, got, want)
 		}
 	}
 }
@@ -131,7 +131,7 @@ func TestCardThatChangesInMidScan(t *testing.T) {
 			_ = os.Remove(root + "/dev/dri/renderD136")
 			return mayOpen(path)
 		}
-		if got := summary(scanGPUs(t, Options{Root: root, Need: device.NeedRow, MayOpen: change})); got != want {
+		if got := summary(scanGPUs(t, Options{Root: root, Detail: device.DetailRow, MayOpen: change})); got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}
 	}
@@ -144,7 +144,7 @@ func TestProductNames(t *testing.T) {
 		"rx7900 id=1002:73bf revision=55":                                    "Radeon RX 6800/6800 XT / 6900 XT",
 		"gpu platform=206400000.gpu compatible=apple,agx-t8112 driver=asahi": "M2",
 	} {
-		if got := scanGPUs(t, Options{Root: testbed.Root(t, spec), Need: device.NeedIdentity})[0].Name; got != want {
+		if got := scanGPUs(t, Options{Root: testbed.Root(t, spec), Detail: device.DetailIdentity})[0].Name; got != want {
 			t.Errorf("%s: got %q, want %q", spec, got, want)
 		}
 	}

@@ -14,7 +14,7 @@ func TestAnIOErrorIsNotAMissingFile(t *testing.T) {
 	for _, file := range []string{"sys/bus/pci/devices/0000:01:00.0/ras/umc_err_count", "dev/kmsg"} {
 		root := testbed.Root(t, "mi300x ras=umc:0")
 		hasFailed := func() bool {
-			m, err := Scan(Options{Root: root, Need: device.NeedCheck})
+			m, err := Scan(Options{Root: root, Detail: device.DetailCheck})
 			if err != nil {
 				t.Fatal(err)
 			}

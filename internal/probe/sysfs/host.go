@@ -22,7 +22,7 @@ func (s *scan) hostname() string {
 
 // system reads the kernel's release, and the distribution's name from where os-release(5) puts it.
 func (s *scan) system() device.System {
-	if !s.Need.Covers(device.NeedInventory) {
+	if s.Detail < device.DetailInventory {
 		return device.System{}
 	}
 	release := cmp.Or(s.root.read("etc/os-release"), s.root.read("usr/lib/os-release"))
@@ -33,7 +33,7 @@ func (s *scan) system() device.System {
 }
 
 func (s *scan) readRAM() device.Memory {
-	if !s.Need.Any(device.NeedIdentity) {
+	if s.Detail < device.DetailIdentity {
 		return device.Memory{}
 	}
 	meminfo := s.root.read("proc/meminfo")
@@ -48,7 +48,7 @@ func (s *scan) readRAM() device.Memory {
 }
 
 func (s *scan) cpu() source.Sighting {
-	if !s.Need.Any(device.NeedIdentity) {
+	if s.Detail < device.DetailIdentity {
 		return source.CPU("", s.ram)
 	}
 	cpuinfo := s.cpuinfo()

@@ -27,9 +27,7 @@ func (s *scan) askSensors(c *card) {
 	}
 	sensors := hwmon(c.dir)
 	c.askTemperatures(sensors)
-	if s.Need.Any(device.NeedPower) {
-		c.Usage.Watts = c.askWatts(sensors)
-	}
+	c.Usage.Watts = c.askWatts(sensors)
 }
 
 func (c *card) askWatts(sensors string) *float64 {

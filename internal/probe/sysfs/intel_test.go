@@ -44,7 +44,7 @@ func TestIntelLoadAndPowerFollowTheCounters(t *testing.T) {
 			write("hwmon/hwmon0/"+files[2], joules*1e6)
 			write("power/runtime_suspended_time", slept)
 			age(100_000 * time.Second)
-			m, err := Scan(Options{Root: root, Need: device.NeedDetail | device.NeedPower})
+			m, err := Scan(Options{Root: root, Detail: device.DetailRow})
 			if err != nil {
 				t.Fatal(err)
 			}

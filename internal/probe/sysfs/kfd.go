@@ -47,7 +47,7 @@ func (s *scan) readKFD() (t kfdTopology) {
 			}
 			continue
 		}
-		if s.Need.Any(device.NeedIdentity) {
+		if s.Detail >= device.DetailIdentity {
 			n.bank = decimal(field(nodes.read(name+"/mem_banks/0/properties"), "size_in_bytes", ' '))
 		}
 		t.nodes = append(t.nodes, n)

@@ -31,7 +31,7 @@ func (s *scan) startLog(cards []*card) (finish func([]*card)) {
 			sought = append(sought, kmsg.Card{Addr: c.PCI, Maker: c.Vendor})
 		}
 	}
-	if len(sought) == 0 || !s.Need.Any(device.NeedHealth) {
+	if len(sought) == 0 || s.Detail < device.DetailState {
 		return func([]*card) {}
 	}
 	log, done := kmsg.New(sought), make(chan struct{})
@@ -51,7 +51,7 @@ func (c *card) addLogged(log *kmsg.Log) {
 	events, ofStart := log.Against(c.PCI)
 	c.Health.Logged, c.Health.FailedStart = events, ofStart
 	if i := slices.IndexFunc(events, func(e device.LogEvent) bool { return e.Effect == device.LogLost }); i >= 0 {
-		c.Health.Add(device.FaultLost, events[i].Describe())
+		c.Health.Observe(device.Observation{Fault: device.FaultLost, Evidence: events[i].Describe(), IsFromLog: true})
 	}
 }
 

@@ -181,7 +181,7 @@ func (*scan) readBootVGA(c *card) { c.BootVGA = c.dir.read("boot_vga") == "1" }
 func (s *scan) readPowerState(c *card) {
 	c.Asleep = isAsleep(c.dir, ".")
 	// An integrated GPU dozes off between any two looks, so only a card's rest needs protecting.
-	if s.Need.Any(device.NeedDetail) && c.Kind == device.Discrete {
+	if s.Detail >= device.DetailRow && c.Kind == device.Discrete {
 		hasSlept := orZero(decimal(c.dir.read("power/runtime_suspended_time"))) > 0
 		c.Sleeps = hasSlept && c.dir.read("power/control") != "on"
 	}

@@ -126,8 +126,6 @@ func (s *scan) readNICs() (nics []device.NIC) {
 	slices.SortFunc(nics, func(a, b device.NIC) int {
 		return cmp.Or(cmp.Compare(a.PCI, b.PCI), cmp.Compare(a.Name, b.Name))
 	})
-	if s.Need.Any(device.NeedBoard) { // the topology alone needs no port
-		s.addPorts(nics)
-	}
+	s.addPorts(nics)
 	return nics
 }

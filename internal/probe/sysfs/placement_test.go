@@ -13,7 +13,7 @@ import (
 
 func scanPlacement(t *testing.T, root string) Machine {
 	t.Helper()
-	m, err := Scan(Options{Root: root, Need: device.NeedTopology})
+	m, err := Scan(Options{Root: root, Detail: device.DetailInventory})
 	if err != nil {
 		t.Fatal(err)
 	}

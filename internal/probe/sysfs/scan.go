@@ -65,7 +65,6 @@ func newScan(o Options) (*scan, error) {
 		root.close()
 		return nil, errors.New("it has no sys, proc or dev")
 	}
-	o.Need = o.Need.Complete()
 	if o.MayOpen == nil {
 		o.MayOpen = mayOpen
 	}
@@ -115,7 +114,7 @@ func (s *scan) machine() (m Machine, steady bool, err error) {
 
 	m.Host = s.hostname()
 	m.System = s.system()
-	if s.Need.Any(device.NeedTopology) {
+	if s.Detail >= device.DetailInventory {
 		m.NICs = s.readNICs()
 	}
 	m.Devices = append(append(nestFunctions(cards), s.platformDevices()...), s.cpu())

@@ -36,7 +36,7 @@ func FuzzOneFile(f *testing.F) {
 		if err := os.WriteFile(path, []byte(junk), 0o644); err != nil {
 			t.Fatal(err)
 		}
-		m, err := Scan(Options{Root: root, Need: device.NeedRow | device.NeedDetail})
+		m, err := Scan(Options{Root: root, Detail: device.DetailRow})
 		if err != nil || len(m.Devices) < 4 {
 			t.Fatalf("%s holding %q: %d devices, %v", path, junk, len(m.Devices), err)
 		}

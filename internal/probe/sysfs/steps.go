@@ -23,49 +23,46 @@ type card struct {
 type step struct {
 	run  func(*scan, *card)
 	on   func(*card) bool // the cards that it applies to
-	need device.Need      // it runs if any of these is needed
+	from device.Detail    // the first level that takes it
 }
-
-const always device.Need = 0
 
 // cachedSteps read what the kernel has cached, which neither blocks nor wakes a card. They run in order.
 var cachedSteps = []step{
-	{(*scan).readPowerState, takesJobs, always},
-	{(*scan).readPhysicalFunction, isGPU, always},
-	{(*scan).readVirtio, isOnVirtio, always},
-	{(*scan).readBootVGA, isBoundGPU, always},
-	{(*scan).readDRM, isBound, always},
-	{(*scan).readNVIDIA, isBoundGPUOf(device.NVIDIA), always},
-	{(*scan).readAMD, isBoundGPUOf(device.AMD), always},
-	{(*scan).readPartitionCards, isBoundAMD, device.NeedLabels},
-	{(*scan).readAMDProduct, isAMD, device.NeedIdentity},
-	{(*scan).readIntel, isBoundGPUOf(device.Intel), always},
-	{(*scan).readAcceleratorNodes, isBoundAccelerator, always},
-	{(*scan).markWSLStandIn, isWSLStandIn, always},
-	{(*scan).readPlacement, takesJobs, device.NeedTopology},
-	{(*scan).readSetup, isGPU, device.NeedHealth},
+	{(*scan).readPowerState, takesJobs, device.DetailOwner},
+	{(*scan).readPhysicalFunction, isGPU, device.DetailOwner},
+	{(*scan).readVirtio, isOnVirtio, device.DetailOwner},
+	{(*scan).readBootVGA, isBoundGPU, device.DetailOwner},
+	{(*scan).readDRM, isBound, device.DetailOwner},
+	{(*scan).readNVIDIA, isBoundGPUOf(device.NVIDIA), device.DetailOwner},
+	{(*scan).readAMD, isBoundGPUOf(device.AMD), device.DetailOwner},
+	{(*scan).readPartitionCards, isBoundAMD, device.DetailIdentity},
+	{(*scan).readAMDProduct, isAMD, device.DetailIdentity},
+	{(*scan).readIntel, isBoundGPUOf(device.Intel), device.DetailOwner},
+	{(*scan).readAcceleratorNodes, isBoundAccelerator, device.DetailOwner},
+	{(*scan).markWSLStandIn, isWSLStandIn, device.DetailOwner},
+	{(*scan).readPlacement, takesJobs, device.DetailInventory},
+	{(*scan).readSetup, isGPU, device.DetailState},
 }
 
 // driverSteps read, with card.ask, what a driver answers and may therefore never return. They run in order, in a
 // goroutine for each card. A card that hangs keeps the facts of the steps before, so identity comes first.
 // Those facts are a shallow copy: a step replaces a slice or pointer, and does not write through one.
 var driverSteps = []step{
-	{(*scan).askNVIDIA, isAwakeOnNVIDIADriver, device.NeedIdentity},
-	{(*scan).askAMDName, isBoundAMD, device.NeedIdentity},
-	{(*scan).askAMDMemory, isBoundAMD, device.NeedMemory | device.NeedHealth | device.NeedDetail},
-	{(*scan).askAMDBoard, isBoundAMD, device.NeedBoard},
-	{(*scan).readPCIeErrors, hasErrorCounters, device.NeedDetail},
-	{(*scan).askPresence, hasReadableConfig, device.NeedHealth},
-	{(*scan).askLink, hasReadableLink, device.NeedHealth},
-	{(*scan).askAMDErrors, isAwakeOnAMDGPU, device.NeedHealth},
-	{(*scan).askSensors, hasReadableSensors, device.NeedDetail | device.NeedPower},
-	{(*scan).askAMDThrottles, isAwakeOnAMDGPU, device.NeedDetail},
-	{(*scan).askIntelThrottles, isAwakeOnIntelDriver, device.NeedDetail},
+	{(*scan).askNVIDIA, isAwakeOnNVIDIADriver, device.DetailIdentity},
+	{(*scan).askAMDName, isBoundAMD, device.DetailIdentity},
+	{(*scan).askAMDMemory, isBoundAMD, device.DetailState},
+	{(*scan).askAMDBoard, isBoundAMD, device.DetailInventory},
+	{(*scan).readPCIeErrors, hasErrorCounters, device.DetailRow},
+	{(*scan).askPresence, hasReadableConfig, device.DetailState},
+	{(*scan).askLink, hasReadableLink, device.DetailState},
+	{(*scan).askAMDErrors, isAwakeOnAMDGPU, device.DetailState},
+	{(*scan).askSensors, hasReadableSensors, device.DetailRow},
+	{(*scan).askAMDThrottles, isAwakeOnAMDGPU, device.DetailRow},
+	{(*scan).askIntelThrottles, isAwakeOnIntelDriver, device.DetailRow},
 }
 
 func (s *scan) take(st step, c *card) {
-	needed := st.need == always || s.Need.Any(st.need)
-	if needed && st.on(c) {
+	if s.Detail >= st.from && st.on(c) {
 		st.run(s, c)
 	}
 }

@@ -51,7 +51,7 @@ func outcomeOf(code int32) device.Probe {
 }
 
 // Probe is a source.Func.
-func Probe(_ device.Need, out source.Sink) device.Probe {
+func Probe(_ device.Detail, out source.Sink) device.Probe {
 	vk, outcome := started()
 	if outcome.Status != device.OK {
 		return outcome

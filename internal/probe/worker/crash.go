@@ -14,7 +14,7 @@ const mostAtOnce = 8
 // askSeparately completes an answer that a crash cut short. Any of its unfinished devices
 // may have caused that, so each is asked about in a process of its own, where a crash can
 // only be that device's. The probe has then answered, as it has when a device returns an error.
-func (w *Worker) askSeparately(ctx context.Context, need device.Need, timeout time.Duration, a answer) answer {
+func (w *Worker) askSeparately(ctx context.Context, detail device.Detail, timeout time.Duration, a answer) answer {
 	// The first is about no device. It shows whether the library works at all, and gives its versions.
 	slots := append([]int{noSlot}, a.unfinished()...)
 	answers := make([]answer, len(slots))
@@ -24,7 +24,7 @@ func (w *Worker) askSeparately(ctx context.Context, need device.Need, timeout ti
 		running <- struct{}{}
 		wg.Go(func() {
 			alone := Worker{Runtime: w.Runtime, Env: w.Env}
-			answers[i] = alone.exchange(ctx, request{need, slot}, timeout)
+			answers[i] = alone.exchange(ctx, request{detail, slot}, timeout)
 			alone.Close()
 			<-running
 		})

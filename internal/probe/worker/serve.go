@@ -15,8 +15,8 @@ import (
 
 // request is one line to a worker.
 type request struct {
-	need device.Need
-	slot int // of the only device to describe, or everySlot or noSlot
+	detail device.Detail
+	slot   int // of the only device to describe, or everySlot or noSlot
 }
 
 const (
@@ -44,7 +44,7 @@ func Serve(probe source.Func, lastArgument string) {
 		input := bufio.NewReader(pipe)
 		for {
 			var r request
-			if _, err := fmt.Fscanln(input, &r.need, &r.slot); err != nil {
+			if _, err := fmt.Fscanln(input, &r.detail, &r.slot); err != nil {
 				child.EndWorker()
 			}
 			requests <- r
@@ -64,7 +64,7 @@ func serveOne(probe source.Func, r request, answers io.Writer) {
 		defer writing.Unlock()
 		_, _ = answers.Write(append(line, '\n'))
 	}
-	end := probe(r.need, func(slot int, d *source.Sighting, done bool) bool {
+	end := probe(r.detail, func(slot int, d *source.Sighting, done bool) bool {
 		wanted := r.slot == everySlot || r.slot == slot
 		if wanted {
 			send(message{Slot: slot, Device: d, Done: done})

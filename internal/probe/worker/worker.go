@@ -27,10 +27,10 @@ type Worker struct {
 
 // Ask returns what the library says. If it is silent for timeout, or outlasts
 // ctx, its process is killed; what it had said by then is kept.
-func (w *Worker) Ask(ctx context.Context, need device.Need, timeout time.Duration) source.Report {
-	a := w.exchange(ctx, request{need, everySlot}, timeout)
+func (w *Worker) Ask(ctx context.Context, detail device.Detail, timeout time.Duration) source.Report {
+	a := w.exchange(ctx, request{detail, everySlot}, timeout)
 	if a.end.Fault == device.FaultCrashed && len(a.unfinished()) > 0 {
-		a = w.askSeparately(ctx, need, timeout, a)
+		a = w.askSeparately(ctx, detail, timeout, a)
 	}
 	a.end.Name = w.Runtime
 	return a.report()
@@ -54,7 +54,7 @@ func (w *Worker) exchange(ctx context.Context, r request, timeout time.Duration)
 		}
 		w.process, w.lines = process, newScanner(process.Answers)
 	}
-	_, _ = fmt.Fprintln(w.process.Requests, uint64(r.need), r.slot) // a failure shows as a missing answer
+	_, _ = fmt.Fprintln(w.process.Requests, int(r.detail), r.slot) // a failure shows as a missing answer
 
 	a, waited, timedOut := w.read(ctx, timeout)
 	if a.end.Status == "" {

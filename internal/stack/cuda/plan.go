@@ -7,7 +7,7 @@ import (
 
 func wants(s kit.Situation) (libraries []device.Runtime) {
 	// NVML takes tens of milliseconds to start, and seconds without persistence mode.
-	if needsOnlyNames := (device.NeedOwner | device.NeedIdentity | device.NeedUUID).Covers(s.Need); needsOnlyNames && s.Named[device.NVML] {
+	if s.Need.Detail <= device.DetailIdentity && s.Named[device.NVML] {
 		return nil
 	}
 	if wantsNVML(s) {
@@ -31,14 +31,14 @@ func wantsCUDA(s kit.Situation) bool {
 		return false
 	case nvml.Status == device.Timeout, nvml.Fault == device.FaultMismatch: // CUDA would only fail the same way
 		return false
-	case s.Need.Any(device.NeedProof):
+	case s.Need.Detail == device.DetailCheck:
 		return true
-	case s.Need.Any(device.NeedHealth) && s.Has(lacksNode): // only starting CUDA tells whether it can make the node
+	case s.Need.Detail >= device.DetailState && s.Has(lacksNode): // only starting CUDA tells whether it can make the node
 		return true
 	case nvml.Status == device.Skipped && wantsNVML(s):
 		// CUDA starts beside NVML only where NVML's answer cannot make it needless, as UUIDs can for a mask.
 		return s.OS == "linux" && s.Masks[Mask] == "" && needsOrder(s)
-	case s.Need.Any(device.NeedMemory) && s.Has(lacksSize):
+	case s.Need.Detail >= device.DetailRow && s.Has(lacksSize):
 		return true
 	case nvml.Status != device.OK, s.Has(isUnknownToNVML): // as on a Jetson
 		return true
@@ -57,7 +57,7 @@ func needsOrder(s kit.Situation) bool {
 	if _, inheritsMask := s.Masks[Mask]; s.SetsMasks && !inheritsMask && !s.HasMIG() {
 		return false
 	}
-	return s.Need.Any(device.NeedCompute) && !orderIsDerivable(s.Inventory, kit.Units(s.Inventory, device.CUDA))
+	return s.Need.Order && !orderIsDerivable(s.Inventory, kit.Units(s.Inventory, device.CUDA))
 }
 
 func isUnknownToNVML(d *device.Device) bool {

@@ -22,7 +22,7 @@ func Wants(s kit.Situation) (libraries []device.Runtime) {
 	if wantsVulkan(s) {
 		libraries = append(libraries, device.Vulkan)
 	}
-	if s.Need.Any(device.NeedOpenCL) {
+	if s.Need.OpenCL {
 		libraries = append(libraries, device.OpenCL)
 	}
 	return libraries
@@ -30,13 +30,13 @@ func Wants(s kit.Situation) (libraries []device.Runtime) {
 
 func wantsVulkan(s kit.Situation) bool {
 	switch {
-	case s.Need.Any(device.NeedVulkan):
+	case s.Need.Vulkan:
 		return true
 	case s.WgpuRuntime() != device.Vulkan:
 		return false
 	case s.Has(func(d *device.Device) bool { return d.Kind == device.Other && d.State.Usable() }): // it tells the kind
 		return true
-	case !s.Need.Any(device.NeedWgpu):
+	case !s.Need.Wgpu:
 		return false
 	}
 	for _, group := range candidatesByKind(s.Inventory) {

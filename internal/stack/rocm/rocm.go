@@ -30,7 +30,7 @@ var Stack = kit.Stack{
 
 // wants asks HIP only where there is no KFD, whose files otherwise give its numbers.
 func wants(s kit.Situation) []device.Runtime {
-	onWindows := s.OS == "windows" && s.Reaches(device.HIP) && s.Need.Any(device.NeedCompute)
+	onWindows := s.OS == "windows" && s.Reaches(device.HIP) && s.Need.Order
 	if onWindows || s.HasUnidentifiedGPU() {
 		return []device.Runtime{device.HIP}
 	}

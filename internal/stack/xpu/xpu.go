@@ -39,12 +39,12 @@ func wantsKnownGPU(s kit.Situation) bool {
 	switch {
 	case !s.Reaches(device.LevelZero):
 		return false
-	case s.Need.Any(device.NeedMemory | device.NeedUUID | device.NeedProof): // no file has these
+	case s.Need.UUIDs, s.Need.Detail >= device.DetailRow: // no file has the UUID or the free memory
 		return true
 	case hasTiles(s.Inventory), !s.Named[device.LevelZero]: // only the library knows those, and the newest models
 		return true
 	}
-	return s.Need.Any(device.NeedCompute) && (!orderIsDerivable(s.Inventory) || mixesFamilies(s.Inventory))
+	return s.Need.Order && (!orderIsDerivable(s.Inventory) || mixesFamilies(s.Inventory))
 }
 
 // mixesFamilies reports whether the order rests on the loader's sorting of drivers, so that only its answer is sure.

@@ -23,7 +23,7 @@ groups:
         annotations:
           summary: '{{ or $labels.host $labels.instance }}: devctl could not check everything; run "devctl check" there'
       # Each card has its own limits, so no temperature is set here. At the first, NVIDIA's driver lowers
-      # the clocks, which this shows. Past it, and on other makers' cards, heat is a finding.
+      # the clocks, which this shows. Past it, and on other vendors' cards, heat is a finding.
       - alert: GPUHot
         expr: count without (device) (devctl_device_slowdown_info{reason="software-thermal"})
         for: 15m

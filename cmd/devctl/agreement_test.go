@@ -32,13 +32,13 @@ const migSlice = "mig name=NVIDIA+H100+80GB+HBM3+MIG+1g.10gb mem=9728"
 
 type cardLine struct{ spec, vulkan string }
 
-// cardLines are the GPUs that random machines are made of, sound and not, with their Vulkan drivers.
+// cardLines are the GPUs that random machines are made of, healthy and not, with their Vulkan drivers.
 var cardLines = []cardLine{
 	{"h100", "nvidia"}, {"h100 copies=2", "nvidia"}, {"rtx3090", "nvidia"}, {"rtx4090 free=900", "nvidia"},
 	{"h100 ecc=2", "nvidia"}, {"h100 nvmlDeviceGetMemoryInfo=3", "nvidia"}, {"rtx3090 driver=nouveau unlisted=1", "nvk"},
 	{"h100\n" + migSlice, ""}, {"h100\n" + migSlice + "\n" + migSlice, "nvidia"}, {"h100 mig=1", ""},
-	{"h100 nvmlDeviceGetHandleByIndex_v2=15", ""}, {"h100 fallen=1", ""}, {"h100 withheld=1", ""},
-	{"rtx3090 driver=vfio-pci", ""}, {"mi210 withheld=1", ""}, {"mi210 kfd=none", ""},
+	{"h100 nvmlDeviceGetHandleByIndex_v2=15", ""}, {"h100 fallen=1", ""}, {"h100 not_passed=1", ""},
+	{"rtx3090 driver=vfio-pci", ""}, {"mi210 not_passed=1", ""}, {"mi210 kfd=none", ""},
 	{"rx7900", "radv"}, {"rx7900 copies=2", "radv"}, {"rx7900 fallen=1", ""}, {"780m", "radv"},
 	{"mi210 unique=%d", ""}, {"mi300x parts=3 unique=%d", ""},
 	{"b580", "anv"}, {"b580 id=8086:56a0 family=1", "anv"}, {"b580 id=8086:0bd5 family=2 tiles=2", ""},
@@ -201,7 +201,7 @@ func TestCommandsAgree(t *testing.T) {
 
 // A field that asks for too little would be empty or wrong when it is listed alone.
 func TestEachFieldAloneIsAsInTheFullInventory(t *testing.T) {
-	all := render.FieldNames()
+	all := slices.DeleteFunc(render.FieldNames(), func(field string) bool { return field == "id" }) // which every row has
 	onRandomMachines(t, *machineCount, func(m madeUp) {
 		list := func(fields ...string) table {
 			return m.tableOf(m.live("list", "-o", "csv", "--no-header", "--fields", "id,"+strings.Join(fields, ",")), fields)
@@ -264,39 +264,39 @@ func (m madeUp) checkNumbers(whole table) {
 	}
 }
 
-// checkFiltered saves one maker's devices, whose names must then be the same or, if they count others, be left out.
+// checkFiltered saves one vendor's devices, whose names must then be the same or, if they count others, be left out.
 func (m madeUp) checkFiltered(whole table) {
-	maker := []string{"nvidia", "amd", "intel"}[m.random.IntN(3)]
+	vendor := []string{"nvidia", "amd", "intel"}[m.random.IntN(3)]
 	file := filepath.Join(m.TempDir(), "filtered.json")
-	m.live("list", "-o", "json", "--vendor", maker, "--out", file)
+	m.live("list", "-o", "json", "--vendor", vendor, "--out", file)
 	fields := append([]string{"number"}, nameFields...)
 	text := m.live("list", "--inventory", file, "-o", "csv", "--no-header", "--fields", "id,"+strings.Join(fields, ","))
 	for id, row := range m.tableOf(text, fields) {
 		if row["cdi"] == "" {
 			delete(row, "cdi")
 		}
-		m.mustAgree(whole, table{id: row}, "saved with --vendor "+maker)
+		m.mustAgree(whole, table{id: row}, "saved with --vendor "+vendor)
 		if row["number"] == "" {
 			continue
 		}
 		if found := m.live("convert", "--inventory", file, "--to", "id", row["number"]); found != id+"\n" {
-			m.Errorf("saved with --vendor %s, %s is called %s, which finds %q", maker, id, row["number"], found)
+			m.Errorf("saved with --vendor %s, %s is called %s, which finds %q", vendor, id, row["number"], found)
 		}
 	}
 }
 
-// checkConvert translates each maker's listed names to every notation.
+// checkConvert translates each vendor's listed names to every notation.
 func (m madeUp) checkConvert(whole table) {
 	type listed struct{ id, name string }
-	byMaker := map[string][]listed{}
+	byVendor := map[string][]listed{}
 	for id, row := range whole {
 		for _, field := range nameFields {
 			if name := nameIn(row, field); name != "" && row["vendor"] != "" {
-				byMaker[row["vendor"]] = append(byMaker[row["vendor"]], listed{id, name})
+				byVendor[row["vendor"]] = append(byVendor[row["vendor"]], listed{id, name})
 			}
 		}
 	}
-	for maker, all := range byMaker {
+	for vendor, all := range byVendor {
 		var names []string
 		for _, l := range all {
 			names = append(names, l.name)
@@ -305,7 +305,7 @@ func (m madeUp) checkConvert(whole table) {
 			if !slices.Contains(savedNotations, to) {
 				continue
 			}
-			lines := strings.Split(m.both(append([]string{"convert", "-k", "--resolve", "--vendor", maker, "--to", to}, names...)...), "\n")
+			lines := strings.Split(m.both(append([]string{"convert", "-k", "--resolve", "--vendor", vendor, "--to", to}, names...)...), "\n")
 			for i, l := range all {
 				want := nameIn(whole[l.id], to)
 				if slices.Contains(nameFields, to) && want != "" && lines[i] != want {

@@ -237,7 +237,7 @@ func TestAJobStartsWithNoChildren(t *testing.T) {
 	}
 }
 
-func TestAFolderThatCannotBeUsedFailsAtOnce(t *testing.T) {
+func TestADirectoryThatCannotBeUsedFailsAtOnce(t *testing.T) {
 	s := share(t, "h100")
 	_ = os.Mkdir(s.locks, 0o755)
 	for _, mode := range []os.FileMode{0o755, 0o733} { // in the second, others' claims could not be seen

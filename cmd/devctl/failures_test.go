@@ -83,7 +83,7 @@ var askedAfterAFault = []string{"nvmlSystemGetNVMLVersion", "nvmlDeviceQueryDrai
 var platforms = []struct{ name, host, card string }{
 	{"Linux", "", ""},
 	{"WSL", "host nodes=dxg\ngpu id=1414:008e class=030200 pci=4a2b:00:00.0 driver=dxgkrnl render=none", "nofiles=1"},
-	{"a container", "host container=1\nrtx3090 withheld=1 pci=4a2b:00:00.0", ""},
+	{"a container", "host container=1\nrtx3090 not_passed=1 pci=4a2b:00:00.0", ""},
 }
 
 // For each call that a fake serves and each code that it can fail with, check has
@@ -193,7 +193,7 @@ func (f failureTrial) check(hostWords string, cardWords ...string) (report check
 
 var concernsNoCard = regexp.MustCompile(`Init|System|Driver|^zes?DeviceGet$|Count(_v2)?$`)
 
-// fail tries each code. To save time a machine has a card for each, and then one card fails beside a sound twin, and alone.
+// fail tries each code. To save time a machine has a card for each, and then one card fails beside a healthy identical card, and alone.
 func (f failureTrial) fail(call string) {
 	if normalFailures[call] != "" {
 		return

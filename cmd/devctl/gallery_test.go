@@ -66,17 +66,17 @@ func inTerminal(cmd *exec.Cmd) string {
 	return shown
 }
 
-// openFolder returns a folder in which any user may write.
-func openFolder(t *testing.T) string {
+// openDirectory returns a directory in which any user may write.
+func openDirectory(t *testing.T) string {
 	dir := t.TempDir()
 	_ = os.Chmod(filepath.Dir(dir), 0o755)
 	_ = os.Chmod(dir, 0o777)
 	return dir
 }
 
-// install links some of the fake libraries into a folder of their own.
+// install links some of the fake libraries into a directory of their own.
 func install(t *testing.T, from string, libraries []string) string {
-	dir := openFolder(t)
+	dir := openDirectory(t)
 	for _, name := range libraries {
 		if err := os.Symlink(filepath.Join(from, name), filepath.Join(dir, name)); err != nil {
 			t.Fatal(err)
@@ -91,7 +91,7 @@ func TestLinuxGallery(t *testing.T) {
 		testbed.Lacking(t, "root, to act as an ordinary user")
 	}
 	runGallery(t, "linux", func(t *testing.T, c computer) func(string) *exec.Cmd {
-		root, home, libraries := testbed.Root(t, c.spec), openFolder(t), install(t, fakes, c.libraries)
+		root, home, libraries := testbed.Root(t, c.spec), openDirectory(t), install(t, fakes, c.libraries)
 		return func(command string) *exec.Cmd {
 			cmd := exec.Command(testbed.Repository("scripts/on-machine"), root, "sh", "-c", command)
 			cmd.Dir = home

@@ -37,8 +37,8 @@ var macProgram = sync.OnceValues(func() (string, error) {
 	return testbed.BuildProgram(filepath.Join(bin, "mac"), flag)
 })
 
-// macFolder returns a folder whose devctl runs on the stand-in for macOS's libraries.
-func macFolder(t *testing.T) string {
+// macDirectory returns a directory whose devctl runs on the stand-in for macOS's libraries.
+func macDirectory(t *testing.T) string {
 	fakes, dir := needFakes(t), t.TempDir()
 	mac, err := macProgram()
 	if err != nil {
@@ -52,10 +52,10 @@ func macFolder(t *testing.T) string {
 	return dir
 }
 
-func TestMac(t *testing.T) { runScripts(t, "mac", "MAC="+macFolder(t)) }
+func TestMac(t *testing.T) { runScripts(t, "mac", "MAC="+macDirectory(t)) }
 
 func TestMacGallery(t *testing.T) {
-	mac := macFolder(t)
+	mac := macDirectory(t)
 	runGallery(t, "mac", func(t *testing.T, c computer) func(string) *exec.Cmd {
 		root := testbed.Root(t, c.spec)
 		return func(command string) *exec.Cmd {

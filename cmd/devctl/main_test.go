@@ -37,7 +37,7 @@ func TestMain(m *testing.M) {
 	_ = os.RemoveAll(bin)
 }
 
-// fakes builds the fake drivers once, and returns their folder.
+// fakes builds the fake drivers once, and returns their directory.
 var fakes = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(bin, "fakes")
 	if os.Getenv("CUDA_INCLUDE") == "" || runtime.GOOS != "linux" {

@@ -19,7 +19,7 @@ import (
 	"devctl/internal/testbed"
 )
 
-// shared is a machine and a lock folder for one test.
+// shared is a machine and a lock directory for one test.
 type shared struct {
 	*testing.T
 	root, locks string
@@ -129,7 +129,7 @@ func TestWaitSeesMemoryComeFree(t *testing.T) {
 	}
 }
 
-// as runs a command as another user, who is let into the test's folders.
+// as runs a command as another user, who is let into the test's directories.
 func (s shared) as(uid uint32, cmd *exec.Cmd) *exec.Cmd {
 	if os.Getuid() != 0 {
 		testbed.Lacking(s, "root, to act as other users")

@@ -79,7 +79,7 @@ func TestIntegrationCondaFixesSolve(t *testing.T) {
 		t.Run(tool, func(t *testing.T) {
 			prefix := recordsOnly(t, tool, installed)
 			check := exec.Command(testbed.Repository("scripts/on-machine"), root, program, "check")
-			check.Env = []string{"PATH=/usr/bin:/bin", "CONDA_PREFIX=" + prefix, "LD_LIBRARY_PATH=" + fakes}
+			check.Env = []string{"PATH=" + prefix + "/bin:/usr/bin:/bin", "LD_LIBRARY_PATH=" + fakes}
 			report, _ := check.Output()
 			_, fix, found := strings.Cut(string(report), "CUDA build: "+tool)
 			if !found {
@@ -99,7 +99,7 @@ func TestIntegrationCondaFixesSolve(t *testing.T) {
 func recordsOnly(t *testing.T, tool string, records []string) (prefix string) {
 	prefix = t.TempDir()
 	const script = `real=$1 tool=$2; shift 2
-		mkdir bin conda-meta; cp "$@" conda-meta; ln -s /bin/true bin/python
+		mkdir bin conda-meta; cp "$@" conda-meta; cp /bin/true bin/python
 		echo "# cmd: $tool create pytorch-cpu" >conda-meta/history
 		(cd "$real/.." && cp --parents lib/python3.??/site-packages/torch/version.py "$OLDPWD")`
 	cmd := exec.Command("sh", append([]string{"-ec", script, "sh", os.Getenv("REAL_PYTHON"), tool}, records...)...)

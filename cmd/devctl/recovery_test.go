@@ -159,7 +159,7 @@ func TestThePresentOutranksThePast(t *testing.T) {
 
 // Of any two faults on one card, neither hides the other, even when it is ignored.
 func TestFindingsAreIndependent(t *testing.T) {
-	const sound = " nvswitch=18 power_limit=700"
+	const healthy = " nvswitch=18 power_limit=700"
 	faults := []struct {
 		words, line string
 		code        device.Code
@@ -177,7 +177,7 @@ func TestFindingsAreIndependent(t *testing.T) {
 		for _, second := range faults[:i] {
 			t.Run(fmt.Sprint(first.code, " and ", second.code), func(t *testing.T) {
 				t.Parallel()
-				spec := fmt.Sprintf("h100%s %s %s\nh100 copies=3%[1]s", sound, first.words, second.words)
+				spec := fmt.Sprintf("h100%s %s %s\nh100 copies=3%[1]s", healthy, first.words, second.words)
 				c := condition{spec, []string{first.line, second.line}}
 				for ignored, left := range map[device.Code]device.Code{first.code: second.code, second.code: first.code} {
 					if _, got, _ := strings.Cut(c.check(t, "--ignore", string(ignored)).codes(), " "); got != string(left) {

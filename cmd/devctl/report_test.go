@@ -18,24 +18,24 @@ import (
 	"devctl/internal/testbed"
 )
 
-// sortOfHost is a made-up server, and the number of hosts that are like it.
-type sortOfHost struct {
+// kindOfHost is a made-up server, and the number of hosts that are like it.
+type kindOfHost struct {
 	count int
 	spec  []string
 	xid   string // that the kernel has logged for each of its first GPUs
 }
 
-const soundCard = "h100 nvswitch=18 power_limit=700 power_default=700 lanes=16/16/16"
+const healthyCard = "h100 nvswitch=18 power_limit=700 power_default=700 lanes=16/16/16"
 
 // withOdd is a server of eight GPUs, of which one has further words.
 func withOdd(place int, words string) []string {
-	cards := slices.Repeat([]string{soundCard}, 8)
+	cards := slices.Repeat([]string{healthyCard}, 8)
 	cards[place] += " " + words
 	return cards
 }
 
 // thirtyFaults is 500 hosts. Three more than these are down, and one says nothing.
-var thirtyFaults = []sortOfHost{
+var thirtyFaults = []kindOfHost{
 	{count: 470, spec: withOdd(0, "")},
 	{count: 2, spec: withOdd(0, ""), xid: "119, pid=%d, name=python, Timeout waiting for RPC from GSP"},
 	{count: 1, spec: withOdd(0, ""), xid: "119, pid=%d, name=nvidia-smi, Timeout waiting for RPC from GSP"},
@@ -47,10 +47,10 @@ var thirtyFaults = []sortOfHost{
 	{count: 2, spec: withOdd(4, "recovery=1")},
 	{count: 1, spec: withOdd(0, "")[:7]},
 	{count: 3, spec: append(withOdd(0, ""), "host nvidia=570.86.15")},
-	{count: 1, spec: []string{soundCard + " copies=8 power_limit=300"}},
+	{count: 1, spec: []string{healthyCard + " copies=8 power_limit=300"}},
 }
 
-func (s sortOfHost) inventory(t *testing.T, fakes string) string {
+func (s kindOfHost) inventory(t *testing.T, fakes string) string {
 	root := testbed.Root(t, s.spec...)
 	var log strings.Builder
 	for gpu := 1; gpu <= 8 && s.xid != ""; gpu++ {

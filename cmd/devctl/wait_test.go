@@ -130,7 +130,7 @@ func TestALargeJobGetsItsTurn(t *testing.T) {
 func TestAGPUThatNoEarlierWaiterCanUseIsNotHeldBack(t *testing.T) {
 	s := share(t, "h100", "rx7900", "rx7900 free=1000")
 	s.occupy("--vendor", "nvidia")
-	s.queue("of another maker", "--vendor", "nvidia")
+	s.queue("of another vendor", "--vendor", "nvidia")
 	s.queue("one too many", "--vendor", "amd", "-n", "2")
 	running := s.occupy("--vendor", "amd")
 	later := s.queue("later", "--vendor", "amd")

@@ -14,7 +14,7 @@ import (
 	"devctl/internal/testbed"
 )
 
-// wine is a Windows installation, with a display of its own, in a folder that also has the fake libraries.
+// wine is a Windows installation, with a display of its own, in a directory that also has the fake libraries.
 type wine struct {
 	*testing.T
 	dir string
@@ -61,10 +61,10 @@ func (w wine) shell(script string, args ...string) {
 	}
 }
 
-// build makes devctl.exe in a folder of the installation's. It asks the fake for D3DKMT, which Wine lacks.
-func (w wine) build(folder string, flags ...string) {
+// build makes devctl.exe in a directory of the installation's. It asks the fake for D3DKMT, which Wine lacks.
+func (w wine) build(directory string, flags ...string) {
 	const fakeGDI = "-ldflags=-X devctl/internal/probe/dxgi.gdiName=d3dkmt.dll"
-	args := slices.Concat([]string{"-o", filepath.Join(w.dir, folder) + "/", fakeGDI}, flags)
+	args := slices.Concat([]string{"-o", filepath.Join(w.dir, directory) + "/", fakeGDI}, flags)
 	w.shell(`GOOS=windows go build "$@" ./cmd/devctl`, args...)
 }
 

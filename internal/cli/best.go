@@ -77,7 +77,7 @@ func (o *bestOptions) addFlags(f flags) {
 	f.SetInterspersed(false) // what follows a program's name is the program's, even without --
 	f.notation(&o.request.For, "for", "print only the name, in this notation")
 	f.BoolVar(&o.bare, "bare", false, "with --for, print only the number")
-	f.vendor(&o.request.Vendor, "only this maker's GPUs: nvidia, amd, intel, apple, …")
+	f.vendor(&o.request.Vendor, "only this vendor's GPUs: nvidia, amd, intel, apple, …")
 	f.kinds(&o.request.Kinds)
 	f.add(option{
 		name: "min-free", value: "size", usage: "share a GPU that has this much free, such as 20GiB",
@@ -173,12 +173,12 @@ func (o *bestOptions) find() (choice job.Choice, settings []stack.Setting, err e
 	search := job.Search{
 		Request: o.request, Command: o.command, Rest: o.src.machine.Rest, Say: o.src.env.say,
 		AwaitOutput: o.src.env.Err.awaitWritable,
-		Look: func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error) {
+		Probe: func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error) {
 			o.src.machine.Forget()
 			o.src.machine.Wake, o.src.machine.StragglerTime = wake, stragglerTime
-			return o.src.look(o.request.Need())
+			return o.src.inventory(o.request.Need())
 		},
-		Prove: func(choice job.Choice) (err error) {
+		Verify: func(choice job.Choice) (err error) {
 			if o.request.Confine {
 				confined, err = o.environment(choice)
 			}

@@ -22,7 +22,7 @@ func completeNames(src *source) cobra.CompletionFunc {
 			need = device.NeedIdentity
 		}
 		if !src.takesStdin() {
-			if inv, err := src.look(need); err == nil {
+			if inv, err := src.inventory(need); err == nil {
 				offers = offeredNames(inv, typed)
 			}
 		}

@@ -204,7 +204,7 @@ func (c *converter) isGPUHere(n notation.Name) (bool, error) {
 		for _, to := range c.targets {
 			need = need.With(to.Need())
 		}
-		_, _ = c.src.look(need) // a failure costs only the names that depend on it
+		_, _ = c.src.inventory(need) // a failure costs only the names that depend on it
 	}
 	switch {
 	case c.src.interrupted:

@@ -109,7 +109,7 @@ func (s *source) streamHosts(need device.Need, write func(hosts iter.Seq[*device
 func (s *source) findNamed(
 	inputs []string, owner device.Vendor, need device.Need,
 ) (inv *device.Inventory, found []*device.Device, err error) {
-	reader := notation.Translator{Look: s.look}
+	reader := notation.Translator{Inventory: s.inventory}
 	var names []notation.Name
 	for _, input := range inputs {
 		names, err = reader.Read(names, input, nil)
@@ -120,7 +120,7 @@ func (s *source) findNamed(
 	for _, n := range names {
 		need = need.With(n.Need())
 	}
-	inv, err = s.look(need)
+	inv, err = s.inventory(need)
 	if err != nil {
 		return nil, nil, err
 	}

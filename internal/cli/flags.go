@@ -69,7 +69,7 @@ func (f flags) format(format *render.Format, own ...render.Format) {
 
 func (f flags) vendor(v *device.Vendor, usage string) {
 	choices := func() []string { return words(device.Vendors()) }
-	f.add(option{name: "vendor", value: "maker", usage: usage, choices: choices, set: once(into(v, parseVendor))})
+	f.add(option{name: "vendor", value: "vendor", usage: usage, choices: choices, set: once(into(v, parseVendor))})
 }
 
 func (f flags) kinds(kinds *[]device.Kind) {

@@ -49,7 +49,7 @@ each time.`,
 		name: "fields", value: "a,b", usage: "the columns to show",
 		choices: render.FieldNames, set: eachWord(appendNew(&o.fields, render.FieldNamed)),
 	})
-	f.vendor(&o.vendor, "only this maker's devices: nvidia, amd, intel, …")
+	f.vendor(&o.vendor, "only this vendor's devices: nvidia, amd, intel, …")
 	f.kinds(&o.kinds)
 	f.BoolVarP(&o.all, "all", "a", false, "show display-only chips too")
 	f.format(&o.format, render.Prom)

@@ -50,11 +50,11 @@ func (o *nameOptions) run(cmd *cobra.Command, args []string, answer func() error
 	}
 	// A root or an inventory is read at once, so that a wrong path fails whatever the names are.
 	if o.src.isElsewhere() && o.translator.Resolve != notation.Never {
-		if _, err := o.src.look(device.Need{}); err != nil {
+		if _, err := o.src.inventory(device.Need{}); err != nil {
 			return err
 		}
 	}
-	o.translator.Look, o.translator.Note = o.src.look, o.src.env.say
+	o.translator.Inventory, o.translator.Note = o.src.inventory, o.src.env.say
 	return answer()
 }
 

@@ -62,6 +62,6 @@ func cannotWrite(what string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return hint.Errorf("check that the folder exists, can be written to and has room",
+	return hint.Errorf("check that the directory exists, can be written to and has room",
 		"cannot write %s: %w", what, cmp.Or(errors.Unwrap(err), err))
 }

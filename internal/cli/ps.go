@@ -32,7 +32,7 @@ If some processes cannot be seen from here, ps says so on standard error.`,
 		},
 	}
 	f := flagsOf(cmd)
-	f.vendor(&l.vendor, "only this maker's GPUs: nvidia, amd, intel, …")
+	f.vendor(&l.vendor, "only this vendor's GPUs: nvidia, amd, intel, …")
 	l.output.addNoHeader(f, "a table or CSV")
 	return cmd
 }

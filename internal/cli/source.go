@@ -60,9 +60,9 @@ func (s *source) takesStdin() bool { return slices.Contains(s.files, "-") }
 
 func (s *source) isElsewhere() bool { return s.isSaved() || s.machine.Root != "" }
 
-// look returns the one machine's inventory. If the user cuts the wait for it
+// inventory returns the one machine's inventory. If the user cuts the wait for it
 // short, the error comes with what is known so far.
-func (s *source) look(need device.Need) (*device.Inventory, error) {
+func (s *source) inventory(need device.Need) (*device.Inventory, error) {
 	switch {
 	case !s.isSaved():
 		inv, err := s.machine.Load(need)
@@ -86,7 +86,7 @@ func (s *source) look(need device.Need) (*device.Inventory, error) {
 // eachHost calls do for the one machine, or for each host of each saved inventory, until it returns false.
 func (s *source) eachHost(need device.Need, do func(saved.Host) bool) error {
 	if !s.isSaved() {
-		inv, err := s.look(need)
+		inv, err := s.inventory(need)
 		if inv != nil {
 			do(saved.Host{Name: inv.Host, Inventory: inv})
 		}
@@ -133,7 +133,7 @@ func cannotRead(name string, err error) error {
 		return nil
 	}
 	if bad, ok := errors.AsType[*fs.PathError](err); ok {
-		const next = `--inventory takes a file that "devctl list -o json" wrote, and --root a folder`
+		const next = `--inventory takes a file that "devctl list -o json" wrote, and --root a directory`
 		err = hint.Errorf(next, "%w", bad.Err)
 	}
 	return fmt.Errorf("cannot read the inventory %s: %w", name, err)

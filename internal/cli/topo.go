@@ -29,7 +29,7 @@ null where the machine does not say.`,
 
 func runTopo(src *source, output outputOptions, format render.Format) error {
 	namesItsRows := format == render.Table
-	inv, err := src.look(device.Need{Detail: device.DetailInventory, Order: namesItsRows})
+	inv, err := src.inventory(device.Need{Detail: device.DetailInventory, Order: namesItsRows})
 	if err != nil {
 		return err
 	}

@@ -129,7 +129,7 @@ func (w watch) note(text string) {
 // restTime is longer than drivers take to suspend a GPU that is left alone.
 const restTime = 30 * time.Second
 
-// pause waits for the next look. Asking a GPU keeps it awake, so where an idle one
+// pause waits for the next probe. Asking a GPU keeps it awake, so where an idle one
 // would otherwise sleep, the drivers are left alone until it does or has had time to.
 func (w watch) pause(ctx context.Context, began time.Time, sleeper *device.Device) {
 	if sleeper != nil {

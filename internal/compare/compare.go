@@ -26,9 +26,9 @@ type Fact struct {
 
 	// of gives the zero Value where the fact is not known, differs by design, or shows a fault that a rule reports.
 	of func(*device.Inventory, *device.Device) Value
-	// mayDiffer is true of a card that need not be like the twins in its host.
+	// mayDiffer is true of a card that need not be like the identical cards in its host.
 	mayDiffer func(*device.Device) bool
-	// takesMajority is set if a card is odd only where most twins are better. Otherwise half of them do.
+	// takesMajority is set if a card is odd only where most identical cards are better. Otherwise half of them do.
 	takesMajority bool
 }
 
@@ -108,16 +108,16 @@ func commonest(values []Value, votes map[Value]int) (winner Value) {
 	return winner
 }
 
-// Oddity is a card that falls short of its twins in one fact.
+// Oddity is a card that falls short of its identical cards in one fact.
 type Oddity struct {
 	Card       *device.Device
 	Own, Usual Value
 }
 
-// AmongTwins returns the odd ones among a host's cards of one model.
-func (f *Fact) AmongTwins(inv *device.Inventory, twins []*device.Device) (oddities []Oddity) {
-	values, votes := make([]Value, len(twins)), map[Value]int{}
-	for i, d := range twins {
+// AmongIdenticalCards returns the odd ones among a host's cards of one model.
+func (f *Fact) AmongIdenticalCards(inv *device.Inventory, identical []*device.Device) (oddities []Oddity) {
+	values, votes := make([]Value, len(identical)), map[Value]int{}
+	for i, d := range identical {
 		values[i] = f.of(inv, d)
 		votes[values[i]]++
 	}
@@ -126,13 +126,13 @@ func (f *Fact) AmongTwins(inv *device.Inventory, twins []*device.Device) (odditi
 	}
 	enough := half
 	switch {
-	case twins[0].IsModule(): // a board treats all its modules alike
+	case identical[0].IsModule(): // a board treats all its modules alike
 		enough = anyOne
 	case f.takesMajority:
 		enough = majority
 	}
 	usual := f.usual(votes, enough)
-	for i, d := range twins {
+	for i, d := range identical {
 		instead, isOdd := usual[values[i]]
 		mayDiffer := f.mayDiffer != nil && f.mayDiffer(d)
 		if isOdd && !mayDiffer && !f.isReported(inv, d) {
@@ -169,7 +169,7 @@ func (f *Fact) ofHost(inv *device.Inventory, cards []*device.Device) Value {
 		}
 	}
 	if len(values) > 1 {
-		for _, odd := range f.AmongTwins(inv, cards) {
+		for _, odd := range f.AmongIdenticalCards(inv, cards) {
 			values = slices.DeleteFunc(values, func(v Value) bool { return v == odd.Own })
 		}
 	}

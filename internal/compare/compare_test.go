@@ -9,9 +9,9 @@ import (
 	lit "devctl/internal/testbed/literal"
 )
 
-// host returns eight sound modules, of which the first few are changed.
+// host returns eight healthy modules, of which the first few are changed.
 func host(changed int, change lit.Change) (*device.Inventory, []*device.Device) {
-	sound := func(d *device.Device) {
+	healthy := func(d *device.Device) {
 		d.Name, d.DriverVersion, d.VBIOS, d.Memory.Total = "H100 SXM", "580.1", "96.1", lit.GiB(80)
 		d.Link = device.Link{Width: 16, MaxWidth: 16, SlotWidth: 16, Gen: 5, MaxGen: 5}
 		d.Usage.Celsius, d.Health.ECCUncorrected = new(40.0), new(uint64(0))
@@ -21,7 +21,7 @@ func host(changed int, change lit.Change) (*device.Inventory, []*device.Device) 
 	}
 	var cards []device.Device
 	for i := range 8 {
-		card := lit.NVIDIA(sound)
+		card := lit.NVIDIA(healthy)
 		if i < changed {
 			change(&card)
 		}
@@ -35,19 +35,19 @@ func host(changed int, change lit.Change) (*device.Inventory, []*device.Device) 
 func oddCards(inv *device.Inventory, cards []*device.Device) string {
 	var found []string
 	for _, f := range Facts {
-		for _, odd := range f.AmongTwins(inv, cards) {
+		for _, odd := range f.AmongIdenticalCards(inv, cards) {
 			found = append(found, f.Describe(odd.Own))
 		}
 	}
 	return strings.Join(found, ", ")
 }
 
-// oddHost says how a host differs from three sound ones.
+// oddHost says how a host differs from three healthy ones.
 func oddHost(inv *device.Inventory, cards []*device.Device) string {
-	own, sound := OfHost(inv, cards), OfHost(host(0, nil))
+	own, healthy := OfHost(inv, cards), OfHost(host(0, nil))
 	var found []string
 	for i, f := range Facts {
-		votes := map[Value]int{sound[i]: 3}
+		votes := map[Value]int{healthy[i]: 3}
 		votes[own[i]]++
 		if _, isOdd := f.Usual(votes)[own[i]]; isOdd {
 			found = append(found, f.Describe(own[i]))
@@ -56,7 +56,7 @@ func oddHost(inv *device.Inventory, cards []*device.Device) string {
 	return strings.Join(found, ", ")
 }
 
-// What makes one card odd among its twins makes a host odd if all its cards have it, and is never told twice.
+// What makes one card odd among its identical cards makes a host odd if all its cards have it, and is never told twice.
 func TestOneTableServesCardsAndHosts(t *testing.T) {
 	for want, change := range map[string]lit.Change{
 		"70 GiB of memory":            func(d *device.Device) { d.Memory.Total = lit.GiB(70) },
@@ -76,7 +76,7 @@ func TestOneTableServesCardsAndHosts(t *testing.T) {
 	}
 }
 
-func TestOneSoundModuleShowsUpTheRest(t *testing.T) {
+func TestOneHealthyModuleShowsUpTheRest(t *testing.T) {
 	capped := func(d *device.Device) { d.Health.PowerLimitWatts = 300 }
 	if got := oddCards(host(7, capped)); strings.Count(got, "300 W") != 7 {
 		t.Errorf("got %q", got)

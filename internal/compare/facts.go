@@ -8,7 +8,7 @@ import (
 	"devctl/internal/device"
 )
 
-// The facts that a maker's tool can set.
+// The facts that a vendor's tool can set.
 const (
 	PowerLimit = "power limit"
 	ECCMode    = "ECC mode"
@@ -32,7 +32,7 @@ var Facts = [...]Fact{
 		of: func(_ *device.Inventory, d *device.Device) Value { return Value{Text: d.VBIOS} },
 		// Cards are bought one by one, and the halves of a K80 differ. A board's modules are updated as a set.
 		mayDiffer: func(d *device.Device) bool { return !d.IsModule() },
-		Fix:       "ask the server's maker for one release of the firmware for all",
+		Fix:       "ask the server's vendor for one release of the firmware for all",
 	},
 	{
 		Name: PowerLimit, Phrase: "a power limit of %s W", of: powerLimit, Margin: 0.05,
@@ -147,7 +147,7 @@ func nvlinksUp(inv *device.Inventory, d *device.Device) Value {
 }
 
 func hivePeers(inv *device.Inventory, d *device.Device) Value {
-	if inv.Revision == 0 || d.Driver != "amdgpu" || d.Withheld() || d.KFDNode == nil && !d.Split() {
+	if inv.Revision == 0 || d.Driver != "amdgpu" || d.NotPassedIn() || d.KFDNode == nil && !d.Split() {
 		return Value{}
 	}
 	peers := 0
@@ -161,7 +161,7 @@ func hivePeers(inv *device.Inventory, d *device.Device) Value {
 	return v
 }
 
-// heat is for the slowdown that a driver chooses, which is no fault in a card that has no cooler twins.
+// heat is for the slowdown that a driver chooses, which is no fault in a card that has no cooler identical cards.
 func heat(inv *device.Inventory, d *device.Device) Value {
 	switch {
 	case inv.Revision == 0, d.Usage.Celsius == nil, d.IsBuiltIn():

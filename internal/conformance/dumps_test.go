@@ -19,7 +19,7 @@ import (
 	"devctl/internal/testbed"
 )
 
-// fakes builds the fake drivers once, and returns their folder.
+// fakes builds the fake drivers once, and returns their directory.
 var fakes = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(filepath.Dir(program), "fakes")
 	if out, err := exec.Command(testbed.Repository("internal/testbed/fakes/build"), "linux", dir).CombinedOutput(); err != nil {

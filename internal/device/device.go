@@ -144,14 +144,16 @@ func (d *Device) ComputeRuntime() Runtime {
 	switch {
 	case d.In(Metal):
 		return Metal
-	case d.Kind == Accelerator && !d.In(runtime): // an NPU does not use the stack of its maker's GPUs
+	case d.Kind == Accelerator && !d.In(runtime): // an NPU does not use the stack of its vendor's GPUs
 		return ""
 	}
 	return runtime
 }
 
-// Withheld reports whether a container or cgroup keeps the device from this process.
-func (d *Device) Withheld() bool { return d.Health.Has(FaultBlocked) || d.Nodes.Any(Missing, Denied) }
+// NotPassedIn reports whether a container or cgroup keeps the device from this process.
+func (d *Device) NotPassedIn() bool {
+	return d.Health.Has(FaultBlocked) || d.Nodes.Any(Missing, Denied)
+}
 
 // Reserved reports whether the device is bound to a driver that keeps it for a virtual machine.
 // Google's TPUs are the exception: programs use them through that driver.

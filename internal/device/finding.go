@@ -140,7 +140,7 @@ type Unchecked struct {
 	// What is also the item's key, in saved inventories and as a label of metrics, so its wording must not change.
 	What string `json:"what"` // such as "the kernel log"
 	Why  string `json:"why"`
-	// Failed is set if the look should have worked. A check then never ends in 0.
+	// Failed is set if the probe should have worked. A check then never ends in 0.
 	Failed bool `json:"failed,omitzero"`
 	// Device is set if only one device is concerned.
 	Device ID `json:"device,omitzero"`

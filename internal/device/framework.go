@@ -82,11 +82,11 @@ func (f Installed) Describe() string {
 // Build describes the installed build of a framework.
 type Build struct {
 	Version string `json:"version"`
-	// Vendor is the maker whose GPUs the build drives; empty for a CPU build.
+	// Vendor is the vendor whose GPUs the build drives; empty for a CPU build.
 	Vendor  Vendor `json:"vendor,omitempty"`
 	Toolkit string `json:"toolkit,omitempty"` // CUDA, ROCm or oneAPI version
 	ForArm  bool   `json:"for_arm,omitzero"`  // its wheels have other kernels than those for x86-64
-	// Path is the package's folder, and Python the interpreter of its environment. Older inventories lack them.
+	// Path is the package's directory, and Python the interpreter of its environment. Older inventories lack them.
 	Path      string    `json:"path,omitempty"`
 	Python    string    `json:"python,omitempty"`
 	Installer Installer `json:"installer,omitempty"`

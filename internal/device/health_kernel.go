@@ -74,7 +74,7 @@ const (
 	LogSwitch  LogEffect = "switch"  // a switch between the cards has failed
 	LogSuspect LogEffect = "suspect" // it may work still
 	LogResets  LogEffect = "resets"  // it has recovered, again and again
-	LogWorn    LogEffect = "worn"    // it has nearly as many bad pages as its maker allows
+	LogWorn    LogEffect = "worn"    // it has nearly as many bad pages as its vendor allows
 	LogWornOut LogEffect = "worn-out"
 )
 
@@ -92,7 +92,7 @@ type Wiring string
 
 // The reasons. An ordinary slot has none.
 const (
-	WiredBuiltIn Wiring = "built-in" // in a laptop or the like, with as many lanes as its maker chose
+	WiredBuiltIn Wiring = "built-in" // in a laptop or the like, with as many lanes as its vendor chose
 	WiredSplit   Wiring = "split"    // the board divides the slot's lanes between two devices
 	WiredVirtual Wiring = "virtual"  // a hypervisor makes the ports up
 )

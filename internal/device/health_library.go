@@ -2,13 +2,13 @@ package device
 
 import "slices"
 
-// LibraryHealth holds the facts of health that a maker's management library gives.
+// LibraryHealth holds the facts of health that a vendor's management library gives.
 type LibraryHealth struct {
 	ECCUncorrected  *uint64 `json:"ecc_uncorrected,omitempty"`
 	ECCCorrected    *uint64 `json:"ecc_corrected,omitempty"`
 	ECCOff          bool    `json:"ecc_off,omitzero"`          // it has ECC, which is switched off
 	SRAMUncorrected uint64  `json:"sram_uncorrected,omitzero"` // since the driver was loaded
-	SRAMWornOut     bool    `json:"sram_worn_out,omitzero"`    // its errors are past the maker's threshold
+	SRAMWornOut     bool    `json:"sram_worn_out,omitzero"`    // its errors are past the vendor's threshold
 
 	RepairPending    bool `json:"repair_pending,omitzero"` // a row remap or page retirement
 	RepairFailed     bool `json:"repair_failed,omitzero"`

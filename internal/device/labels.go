@@ -46,21 +46,21 @@ func (d *Device) RenderMinor() (int, bool) {
 	return 0, false
 }
 
-// CDISpec says what the machine's CDI spec files hold for a device's maker. It is empty if they were not looked at.
+// CDISpec says what the machine's CDI spec files hold for a device's vendor. It is empty if they were not looked at.
 type CDISpec string
 
 // The outcomes.
 const (
 	NoCDISpec         CDISpec = "none"
 	CDISpecRead       CDISpec = "read"
-	CDISpecUnreadable CDISpec = "unreadable" // a file that may be the maker's
+	CDISpecUnreadable CDISpec = "unreadable" // a file that may be the vendor's
 )
 
-// CDIMakers are those whose tools write CDI specs for GPUs.
-var CDIMakers = []Vendor{NVIDIA, AMD, Intel}
+// CDIVendors are those whose tools write CDI specs for GPUs.
+var CDIVendors = []Vendor{NVIDIA, AMD, Intel}
 
-// CDIKind is what stands before the equals sign in the CDI names of a maker's GPUs.
-func CDIKind(maker Vendor) string { return string(maker) + ".com/gpu" }
+// CDIKind is what stands before the equals sign in the CDI names of a vendor's GPUs.
+func CDIKind(vendor Vendor) string { return string(vendor) + ".com/gpu" }
 
 // VulkanTraits are what ggml asks of an adapter before it lists it.
 type VulkanTraits struct {

@@ -6,7 +6,7 @@ import (
 )
 
 // GPUNumber is what tables and messages call a GPU, and what every command takes back. It is the number in the
-// maker's own tool, such as 1, or 1/0 for that card's first MIG slice. On a machine where a bare number could mean
+// vendor's own tool, such as 1, or 1/0 for that card's first MIG slice. On a machine where a bare number could mean
 // another card, it says whose it is, as nvml:1, amd-smi:0 and xpu:0 do. It is empty for a device that nothing counts.
 type GPUNumber string
 

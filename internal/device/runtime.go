@@ -28,7 +28,7 @@ var runtimeTitles = map[Runtime]string{
 // Title is the name as people write it.
 func (r Runtime) Title() string { return cmp.Or(runtimeTitles[r], string(r)) }
 
-// Vendor is the one maker whose GPUs the runtime serves, or "" if it serves all.
+// Vendor is the one vendor whose GPUs the runtime serves, or "" if it serves all.
 func (r Runtime) Vendor() Vendor {
 	switch r {
 	case NVML:
@@ -36,9 +36,9 @@ func (r Runtime) Vendor() Vendor {
 	case Metal: // on a Mac it serves AMD and Intel too
 		return ""
 	}
-	for _, row := range computeMakers {
+	for _, row := range computeVendors {
 		if row.runtime == r {
-			return row.maker
+			return row.vendor
 		}
 	}
 	return ""
@@ -110,8 +110,8 @@ type Probe struct {
 	Fault  Fault       `json:"fault,omitempty"`
 	Detail string      `json:"detail,omitempty"`
 	Path   string      `json:"path,omitempty"` // the file that was loaded
-	// Folder is where the library is installed, if that is off the loader's path.
-	Folder string `json:"folder,omitempty"`
+	// Directory is where the library is installed, if that is off the loader's path.
+	Directory string `json:"directory,omitempty"`
 	// Version is the library's own; CUDAVersion the newest CUDA that the driver runs.
 	Version     string `json:"version,omitempty"`
 	CUDAVersion string `json:"cuda_version,omitempty"`

@@ -11,7 +11,7 @@ type Setup struct {
 	ProblemCode int `json:"device_manager_code,omitzero"`
 	// MissingNode is a device node that the runtime needs, and that a container was not given beside the card's own.
 	MissingNode string `json:"missing_node,omitempty"`
-	// RevokedNode is a node that all of a maker's GPUs share, which a container was given and its cgroup now denies.
+	// RevokedNode is a node that all of a vendor's GPUs share, which a container was given and its cgroup now denies.
 	RevokedNode string `json:"revoked_node,omitempty"`
 }
 

@@ -11,7 +11,7 @@ import (
 	"devctl/internal/hint"
 )
 
-// Expectation is a number of GPUs, of one model or maker or of any.
+// Expectation is a number of GPUs, of one model or vendor or of any.
 type Expectation struct {
 	count int // or atLeastOne
 	what  string
@@ -43,7 +43,7 @@ func parseGPUs(s string) (Expectation, error) {
 	}
 	parts := regexp.MustCompile(`^(\d{1,9})(?:\s*[xX×*]\s*(.*[\pL\d].*))?$`).FindStringSubmatch(clean)
 	if parts == nil {
-		const advice = "write a count and optionally a model or maker: 8, 8xH100, 8xnvidia, 'gpu[01-64]=8xH100'"
+		const advice = "write a count and optionally a model or vendor: 8, 8xH100, 8xnvidia, 'gpu[01-64]=8xH100'"
 		return Expectation{}, hint.Errorf(advice, "%.40q is not an expectation", s)
 	}
 	count, err := strconv.Atoi(parts[1])

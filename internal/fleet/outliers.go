@@ -56,11 +56,11 @@ func outliers(alike tally[*profile]) (findings []device.Finding) {
 			odd := fact.Usual(votes)
 			for _, p := range peers {
 				usual, isOdd := odd[p.values[i]]
-				isTold := (hasOddCount[p] || p.main.broken > 0) && slices.Contains(linksBetweenCards, fact.Name)
+				isGiven := (hasOddCount[p] || p.main.broken > 0) && slices.Contains(linksBetweenCards, fact.Name)
 				if i == gpuCount {
-					hasOddCount[p], isTold = isOdd, p.isSettled
+					hasOddCount[p], isGiven = isOdd, p.isSettled
 				}
-				if isOdd && !isTold {
+				if isOdd && !isGiven {
 					report(p, fmt.Sprintf("has %s, while %d other hosts with %s have %s",
 						fact.Describe(p.values[i]), votes[usual], p.main.name, fact.Describe(usual)), fact.Fix)
 				}
@@ -70,22 +70,22 @@ func outliers(alike tally[*profile]) (findings []device.Finding) {
 	return findings
 }
 
-// sortOfHost is what peers have in common.
-type sortOfHost struct {
+// kindOfHost is what peers have in common.
+type kindOfHost struct {
 	product
 	count int
 }
 
 // peersIn groups hosts by their main model. Those that the user knows to have fewer of it than
 // others are machines of another sort, such as guests among servers, and are compared with each other.
-func peersIn(alike tally[*profile]) map[sortOfHost][]*profile {
+func peersIn(alike tally[*profile]) map[kindOfHost][]*profile {
 	most := map[product]int{}
 	for p := range alike {
 		most[p.main.product] = max(most[p.main.product], p.main.count)
 	}
-	peers := map[sortOfHost][]*profile{}
+	peers := map[kindOfHost][]*profile{}
 	for p := range alike {
-		sort := sortOfHost{p.main.product, most[p.main.product]}
+		sort := kindOfHost{p.main.product, most[p.main.product]}
 		if p.isMeant {
 			sort.count = p.main.count
 		}

@@ -85,7 +85,7 @@ func (p Policy) Need() device.Need {
 // devices returns the IDs that the device's name stands for on a machine: its own, and its partitions'.
 func (i Ignore) devices(inv *device.Inventory) []device.ID {
 	ids := []device.ID{device.ID(i.device)}
-	reader := notation.Translator{Look: func(device.Need) (*device.Inventory, error) { return inv, nil }}
+	reader := notation.Translator{Inventory: func(device.Need) (*device.Inventory, error) { return inv, nil }}
 	names, _ := reader.Read(nil, i.device, nil) // it need not be on every host
 	for _, name := range names {
 		if d, err := notation.NewIndex(inv, "").Find(name); err == nil {

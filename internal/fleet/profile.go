@@ -16,9 +16,9 @@ import (
 // model is the GPUs of one product in one host.
 type model struct {
 	product
-	name                    string
-	kind                    device.Kind
-	count, broken, withheld int // all of them, those that are unusable, and those that this job was not given
+	name                       string
+	kind                       device.Kind
+	count, broken, notPassedIn int // all of them, those that are unusable, and those that this job was not given
 }
 
 // profile is what hosts are compared by, and is equal for those that are alike.
@@ -107,8 +107,8 @@ func modelsOf(inv *device.Inventory) (sorted []model, sizes map[product]uint64) 
 			m.count++
 			if d.State == device.Unusable {
 				m.broken++
-			} else if d.State == device.Hidden && d.Withheld() {
-				m.withheld++
+			} else if d.State == device.Hidden && d.NotPassedIn() {
+				m.notPassedIn++
 			}
 			models[m.product] = m
 			if d.Memory.Total != nil {
@@ -130,8 +130,8 @@ func (m model) String() string {
 	if m.broken > 0 {
 		s += " (and " + strconv.Itoa(m.broken) + " unusable)"
 	}
-	if m.withheld > 0 {
-		s += " (" + strconv.Itoa(m.withheld) + " of them hidden)"
+	if m.notPassedIn > 0 {
+		s += " (" + strconv.Itoa(m.notPassedIn) + " of them hidden)"
 	}
 	return s
 }
@@ -169,7 +169,7 @@ func isMissing(inv *device.Inventory, library device.Runtime) bool {
 	return slices.Contains(stack.Wants(stack.Situation{Inventory: inv, Need: device.NeedCheck}), library)
 }
 
-// memoryOf is, for example, "40 or 80 GiB". It rounds, since twins differ by a few MiB.
+// memoryOf is, for example, "40 or 80 GiB". It rounds, since identical cards differ by a few MiB.
 func memoryOf(cards []*device.Device) string {
 	const gib = 1 << 30
 	sizes := make([]string, 0, len(cards))

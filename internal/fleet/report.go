@@ -24,13 +24,13 @@ func (l Level) String() string { return [...]string{"ok", "warning", "error", "u
 // MarshalText writes the level as a word.
 func (l Level) MarshalText() ([]byte, error) { return []byte(l.String()), nil }
 
-// LevelOf is the verdict on some findings. Only an error outweighs a look that failed.
-func LevelOf(findings []device.Finding, lookFailed bool) Level {
+// LevelOf is the verdict on some findings. Only an error outweighs a probe that failed.
+func LevelOf(findings []device.Finding, probeFailed bool) Level {
 	level := Healthy
 	for _, f := range findings {
 		level = max(level, Level(f.Severity.Level()))
 	}
-	if lookFailed && level != Errors {
+	if probeFailed && level != Errors {
 		return CannotTell
 	}
 	return level
@@ -92,7 +92,7 @@ type Unchecked struct {
 	Names []string `json:"-"` // of the hosts
 }
 
-// HasFailed reports whether the look should have worked.
+// HasFailed reports whether the probe should have worked.
 func (u Unchecked) HasFailed() bool { return u.Failed }
 
 // ExitStatus is the level, unless the policy lets all of its warnings pass.
@@ -103,7 +103,7 @@ func (r Report) ExitStatus() int {
 	return int(r.Status)
 }
 
-// Troubled returns the hosts that have a finding which fails, or on which a look failed.
+// Troubled returns the hosts that have a finding which fails, or on which a probe failed.
 func (r Report) Troubled(on FailOn) (hosts []string) {
 	for _, f := range r.Findings {
 		if on.fails(f) {

@@ -30,7 +30,7 @@ func unusualSettings(cards []*device.Device) string {
 }
 
 func settingsOf(d *device.Device) (settings []string) {
-	if d.IsBuiltIn() { // the computer's maker has chosen them all
+	if d.IsBuiltIn() { // the computer's vendor has chosen them all
 		return nil
 	}
 	h, link := &d.Health, d.Link

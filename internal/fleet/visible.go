@@ -56,13 +56,13 @@ func isAnothers(inv *device.Inventory, d *device.Device) bool {
 		return true
 	case d.State != device.Unusable:
 		return false
-	case d.Withheld():
+	case d.NotPassedIn():
 		return true
 	}
 	return isMaskedOut(inv, d)
 }
 
-// isMaskedOut reports whether a mask leaves out a broken card, which does not record that as a sound one does.
+// isMaskedOut reports whether a mask leaves out a broken card, which does not record that as a healthy one does.
 // It does if the card has no number, while each entry of the mask has found a GPU.
 func isMaskedOut(inv *device.Inventory, broken *device.Device) bool {
 	s := stack.Of(broken)

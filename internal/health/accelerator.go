@@ -12,7 +12,7 @@ func acceleratorWithoutDriver(_ *device.Inventory, d *device.Device) device.Verd
 	if !d.Unbound {
 		return device.Verdict{}
 	}
-	v := device.Inform(device.CodeNoDriver, "no kernel driver is bound to it", "to use it, install its maker's driver")
+	v := device.Inform(device.CodeNoDriver, "no kernel driver is bound to it", "to use it, install its vendor's driver")
 	v.State = device.Unusable
 	return v
 }

@@ -38,7 +38,7 @@ func revoked(inv *device.Inventory, d *device.Device) device.Verdict {
 }
 
 func notInContainer(inv *device.Inventory, d *device.Device) device.Verdict {
-	if !d.Withheld() {
+	if !d.NotPassedIn() {
 		return device.Verdict{}
 	}
 	if !inv.InContainer && d.Nodes.With(device.Missing).OnlyKFD() && !d.Nodes.Any(device.Denied) {
@@ -46,7 +46,7 @@ func notInContainer(inv *device.Inventory, d *device.Device) device.Verdict {
 			"see why in: sudo dmesg | grep kfd").In(device.HIP)
 	}
 	option := cmp.Or(stack.Of(d).Advice.ContainerOption, "--device /dev/dri")
-	v := device.Warn(device.CodeNotInContainer, "on the host, but "+howWithheld(d),
+	v := device.Warn(device.CodeNotInContainer, "on the host, but "+howItIsKeptOut(d),
 		"if this job should have it, "+advice.For(inv).GrantGPU(option))
 	if d.Nodes.With(device.Missing, device.Denied).OnlyKFD() && d.Nodes.Any(device.Open) {
 		v.Text += ", so " + d.Vendor.TorchBuild() + " cannot use it" // graphics programs still can
@@ -57,7 +57,7 @@ func notInContainer(inv *device.Inventory, d *device.Device) device.Verdict {
 	return v
 }
 
-func howWithheld(d *device.Device) string {
+func howItIsKeptOut(d *device.Device) string {
 	path := func(n device.Node) string { return n.Path }
 	switch {
 	case d.Nodes.Any(device.Denied):
@@ -77,11 +77,11 @@ func listNodes(nodes device.Nodes, describe func(device.Node) string, between st
 	return strings.Join(texts, between)
 }
 
-// excuseOtherJobsGPUs takes the GPUs that were withheld for other jobs', where this one was granted any.
+// excuseOtherJobsGPUs takes the GPUs that were not passed in for other jobs', where this one was granted any.
 func excuseOtherJobsGPUs(inv *device.Inventory) {
 	isGranted := func(d *device.Device) bool {
 		isOpen := d.State.Usable() || d.MaskedBy != ""
-		lacksKFD := d.Withheld() && stack.IsBoughtToCompute(d) // an integrated GPU is often passed in just for video
+		lacksKFD := d.NotPassedIn() && stack.IsBoughtToCompute(d) // an integrated GPU is often passed in just for video
 		return d.Kind.IsGPU() && isOpen && !lacksKFD
 	}
 	if !inv.Has(isGranted) {

@@ -16,7 +16,7 @@ func frameworkFindings(inv *device.Inventory) (findings []device.Finding) {
 	}
 	for _, f := range inv.AllInstalled() {
 		fix := "" // that of a build which does not fit is the likeliest for what it saw, too
-		for _, d := range inv.Select(isSoundGPU) {
+		for _, d := range inv.Select(isHealthyGPU) {
 			if v := judgeBuild(inv, f, d); v.Code != "" {
 				findings = append(findings, v.On(d))
 				fix = cmp.Or(fix, v.Fix)
@@ -27,7 +27,7 @@ func frameworkFindings(inv *device.Inventory) (findings []device.Finding) {
 	return findings
 }
 
-func isSoundGPU(d *device.Device) bool { return d.Kind.IsGPU() && d.State.Usable() && !d.Split() }
+func isHealthyGPU(d *device.Device) bool { return d.Kind.IsGPU() && d.State.Usable() && !d.Split() }
 
 // judgeBuild objects to a build that can use none of the machine's best GPUs, or not the one that it takes first.
 func judgeBuild(inv *device.Inventory, f device.Installed, d *device.Device) device.Verdict {
@@ -69,7 +69,7 @@ func judgeBuild(inv *device.Inventory, f device.Installed, d *device.Device) dev
 	return device.Inform(code, text, fit.Fix)
 }
 
-// fitOf has no objection if the framework can use a sound device, or if no build could.
+// fitOf has no objection if the framework can use a healthy device, or if no build could.
 func fitOf(inv *device.Inventory, f device.Installed, d *device.Device) kit.Fit {
 	// What keeps the runtime from the device is only a note, until a framework is installed that needs it.
 	notes := []device.Code{device.CodeNoComputeDriver, device.CodeNoRuntime, device.CodeNotInContainer}
@@ -89,14 +89,14 @@ func fitOf(inv *device.Inventory, f device.Installed, d *device.Device) kit.Fit 
 func canCompute(inv *device.Inventory, d *device.Device) bool {
 	runtime := d.ComputeRuntime()
 	lacksRuntime := isNotInstalled(inv.Probe(runtime)) && !stack.Of(d).Advice.TorchBringsRuntime
-	return d.Kind.IsGPU() && d.State.Usable() && d.In(runtime) && !d.Withheld() && !lacksRuntime
+	return d.Kind.IsGPU() && d.State.Usable() && d.In(runtime) && !d.NotPassedIn() && !lacksRuntime
 }
 
 // uncheckedBuilds names the frameworks of which the files do not tell whether they run on a GPU here.
 func uncheckedBuilds(inv *device.Inventory) (unchecked []device.Unchecked) {
 	for _, f := range inv.AllInstalled() {
 		isUnknown := func(d *device.Device) bool {
-			return isSoundGPU(d) && stack.IsBoughtToCompute(d) && fitOf(inv, f, d) == kit.Fit{}
+			return isHealthyGPU(d) && stack.IsBoughtToCompute(d) && fitOf(inv, f, d) == kit.Fit{}
 		}
 		if f.View == nil && inv.Has(isUnknown) {
 			unchecked = append(unchecked, device.Unchecked{

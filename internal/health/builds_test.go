@@ -203,7 +203,7 @@ func TestTheCommandKeepsAPathOneWord(t *testing.T) {
 func TestNixsOwnBuildFindsTheDriver(t *testing.T) {
 	for path, want := range map[string]string{"/nix/store/abc-env/lib/torch": "", "/home/ada/.venv/lib/torch": "warning library-path"} {
 		inv := lit.Machine(nil, lit.NVIDIA(lit.Reported(device.CUDA, 0)))
-		inv.Probes = []device.Probe{{Name: device.CUDA, Status: device.OK, Folder: "/run/opengl-driver/lib"}}
+		inv.Probes = []device.Probe{{Name: device.CUDA, Status: device.OK, Directory: "/run/opengl-driver/lib"}}
 		inv.Torch = &device.Build{Version: "2.9.0", Vendor: device.NVIDIA, Toolkit: "12.8", Path: path}
 		expectFindings(t, path, inv, want)
 		inv.Torch.View = &device.View{Imported: true, GPUs: []device.SeenGPU{{}}}

@@ -47,7 +47,7 @@ func lost(inv *device.Inventory, d *device.Device) device.Verdict {
 
 func lostVerdict(inv *device.Inventory, d *device.Device, evidence string) device.Verdict {
 	return device.Broken(device.CodeLost, "the driver has lost it: "+evidence,
-		"look in "+advice.For(inv).Log()+" for the cause, then reboot; if it recurs, "+mendLink(d))
+		"look in "+advice.For(inv).Log()+" for the cause, then reboot; if it recurs, "+linkFix(d))
 }
 
 func unresponsive(inv *device.Inventory, d *device.Device) device.Verdict {
@@ -108,9 +108,9 @@ func stuckLibraries(inv *device.Inventory) (findings []device.Finding) {
 	return findings
 }
 
-func hasUnresponsiveDevice(inv *device.Inventory, maker device.Vendor) bool {
+func hasUnresponsiveDevice(inv *device.Inventory, vendor device.Vendor) bool {
 	return slices.ContainsFunc(inv.Findings, func(f device.Finding) bool {
-		return f.Code == device.CodeUnresponsive && f.Device != "" && inv.ByID(f.Device).Vendor == maker
+		return f.Code == device.CodeUnresponsive && f.Device != "" && inv.ByID(f.Device).Vendor == vendor
 	})
 }
 

@@ -28,7 +28,7 @@ func fixFailedStart(d *device.Device) string {
 			"rebuild the initramfs and reboot"
 	case effect == device.LogNotStarted:
 		return "read dmesg before that line; try another release of the driver or kernel, " +
-			"and Above 4G Decoding in the firmware; if it used to work, " + mendLink(d)
+			"and Above 4G Decoding in the firmware; if it used to work, " + linkFix(d)
 	case !d.Unbound:
 	case effect == device.LogOldKernel:
 		return "install a newer kernel, or boot with the force_probe option that dmesg names"

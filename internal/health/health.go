@@ -58,7 +58,7 @@ func remarksFor(d *device.Device) []device.Rule {
 func Judge(facts *device.Inventory) *device.Inventory {
 	inv := facts.Clone()
 	for d := range inv.All() {
-		d.State = cmp.Or(d.State, stateIfSound(d))
+		d.State = cmp.Or(d.State, stateIfHealthy(d))
 	}
 	for i := range inv.Devices {
 		if card := &inv.Devices[i]; card.Kind != device.CPU {
@@ -69,7 +69,7 @@ func Judge(facts *device.Inventory) *device.Inventory {
 	return inv
 }
 
-func stateIfSound(d *device.Device) device.State {
+func stateIfHealthy(d *device.Device) device.State {
 	if d.Asleep {
 		return device.Asleep
 	}
@@ -132,7 +132,7 @@ func Explain(numbered *stack.Numbering) *device.Inventory {
 			record(inv, d, spareTheCard(d, rule(inv, d)))
 		}
 	}
-	compareTwins(inv)
+	compareIdenticalCards(inv)
 	inv.Findings = slices.Concat(inv.Findings, badMasks(numbered), hostFindings(inv))
 	inv.Unchecked = Unchecked(inv)
 	excuseOtherJobsGPUs(inv)

@@ -41,7 +41,7 @@ func TestStatesAndFindings(t *testing.T) {
 		cards cards
 		want  string
 	}{
-		"sound":      {cards{lit.NVIDIA(ecc(0)), lit.AMD(1), lit.Intel()}, "ready, ready, ready"},
+		"healthy":    {cards{lit.NVIDIA(ecc(0)), lit.AMD(1), lit.Intel()}, "ready, ready, ready"},
 		"ECC errors": {cards{lit.NVIDIA(ecc(2)), lit.NVIDIA()}, "unusable error:memory-errors, ready"},
 		"the root cause is given, whichever source saw it first": {
 			cards{lit.NVIDIA(lit.Faulty(device.FaultHung), lit.Faulty(device.FaultLost))}, "unusable error:lost",
@@ -72,7 +72,7 @@ func TestStatesAndFindings(t *testing.T) {
 func TestAMaskHidesOrLeavesInDoubt(t *testing.T) {
 	mask := map[string]string{"CUDA_VISIBLE_DEVICES": "1"}
 	if got := conclude(lit.Machine(mask, lit.NVIDIA(), lit.NVIDIA())); got != "hidden info:masked, ready" {
-		t.Errorf("twins: %s", got)
+		t.Errorf("identical cards: %s", got)
 	}
 	got := conclude(lit.Machine(mask, lit.NVIDIA(), lit.NVIDIA(lit.Model(0x2684))))
 	if got != "unknown info:incomplete, unknown info:incomplete" {

@@ -17,7 +17,7 @@ func memoryErrors(inv *device.Inventory, d *device.Device) device.Verdict {
 	case h.RepairFailed:
 		return broken("setting faulty memory aside has failed", kit.Replace)
 	case h.SRAMWornOut:
-		return broken("its uncorrected SRAM errors are past the maker's threshold", kit.Replace)
+		return broken("its uncorrected SRAM errors are past the vendor's threshold", kit.Replace)
 	case h.SRAMUncorrected > 0:
 		return broken(uncorrected(h.SRAMUncorrected, "SRAM"), howToReset(inv, d)+thenReplace)
 	case h.ECCUncorrected != nil && *h.ECCUncorrected > 0:

@@ -7,7 +7,7 @@ import (
 	"devctl/internal/device"
 )
 
-// allowedErrors is how many errors a sound link may have corrected since boot. PCIe allows one bit in 10^12 to be
+// allowedErrors is how many errors a healthy link may have corrected since boot. PCIe allows one bit in 10^12 to be
 // wrong, and DCGM's health watch holds replays to that rate: 31 a minute on sixteen lanes of generation 5.
 func allowedErrors(d *device.Device) uint64 {
 	const (
@@ -45,11 +45,11 @@ func pcieReplays(d *device.Device) device.Verdict {
 	}
 	return device.Warn(device.CodePCIeErrors,
 		fmt.Sprintf("its PCIe link has had to send %d packets again", d.Health.PCIeReplays),
-		"see whether the count rises under load; if so, "+mendLink(d))
+		"see whether the count rises under load; if so, "+linkFix(d))
 }
 
-// mendLink is what a person can do about a card's connection.
-func mendLink(d *device.Device) string {
+// linkFix is what a person can do about a card's connection.
+func linkFix(d *device.Device) string {
 	// Under WSL and in sandboxes, only a library shows the card.
 	isElsewhere := d.IsWSLStandIn() || d.Driver == "" && !d.Unbound
 	switch {
@@ -64,7 +64,7 @@ func mendLink(d *device.Device) string {
 }
 
 func judgePCIeErrors(d *device.Device, counts device.PCIeErrors) device.Verdict {
-	place, fix := "it", "look for AER in dmesg; "+mendLink(d)
+	place, fix := "it", "look for AER in dmesg; "+linkFix(d)
 	switch {
 	case counts.Shared:
 		place = "the port " + counts.Port + ", which it shares with other devices,"
@@ -72,8 +72,8 @@ func judgePCIeErrors(d *device.Device, counts device.PCIeErrors) device.Verdict 
 	case counts.Port != "":
 		place = "its port " + counts.Port
 	}
-	text := func(sort string, n uint64) string {
-		return fmt.Sprintf("%s has counted %s PCIe errors since boot: %d", place, sort, n)
+	text := func(severity string, n uint64) string {
+		return fmt.Sprintf("%s has counted %s PCIe errors since boot: %d", place, severity, n)
 	}
 	isItsOwnSlot := !counts.Shared && d.Link.Wiring != device.WiredBuiltIn
 	switch {
@@ -91,14 +91,14 @@ func judgePCIeErrors(d *device.Device, counts device.PCIeErrors) device.Verdict 
 
 // linkDegraded compares a link with what card and slot both offer. An idle link slows down, so speed counts under load.
 func linkDegraded(inv *device.Inventory, d *device.Device) device.Verdict {
-	link, fix := d.Link, mendLink(d)+"; check the lane and speed settings in the firmware"
+	link, fix := d.Link, linkFix(d)+"; check the lane and speed settings in the firmware"
 	switch {
 	case link.Width == 0, d.IsBuiltIn(), link.Wiring == device.WiredVirtual: // what its slot offers is made up
 	case link.Width < link.OfferedLanes() && link.Wiring != device.WiredSplit:
 		const text = "its PCIe link has %d lanes, although card and slot both offer %d"
 		v := device.Warn(device.CodeLinkDegraded, fmt.Sprintf(text, link.Width, link.OfferedLanes()), fix)
-		keepsLanes := func(twin *device.Device) bool {
-			return d.IsSameModel(twin) && twin.Link.Gen == link.Gen && twin.Link.Width > link.Width
+		keepsLanes := func(identicalCard *device.Device) bool {
+			return d.IsSameModel(identicalCard) && identicalCard.Link.Gen == link.Gen && identicalCard.Link.Width > link.Width
 		}
 		if d.MaySaveLanes() && !inv.Has(keepsLanes) {
 			v.Severity, v.Fix = device.Info, "check again under load, since an idle link may switch lanes off"

@@ -38,10 +38,10 @@ func restoreNeededRuntimes(inv *device.Inventory) {
 // runtimeOffPath notices a runtime that only some programs can load. An installed framework has a finding of its own.
 func runtimeOffPath(inv *device.Inventory, d *device.Device) device.Verdict {
 	p := inv.Probe(d.ComputeRuntime())
-	if p.Folder == "" || !d.Reported(p.Name) || stack.Of(d).Advice.TorchBringsRuntime || len(inv.AllInstalled()) > 0 {
+	if p.Directory == "" || !d.Reported(p.Name) || stack.Of(d).Advice.TorchBringsRuntime || len(inv.AllInstalled()) > 0 {
 		return device.Verdict{}
 	}
 	return device.Inform(device.CodeLibraryPath,
-		p.Name.Title()+"'s library is only in "+p.Folder+", where a program finds it only if it was built to look there",
-		"for other programs, such as those from pip, add "+p.Folder+" to LD_LIBRARY_PATH").In(p.Name)
+		p.Name.Title()+"'s library is only in "+p.Directory+", where a program finds it only if it was built to look there",
+		"for other programs, such as those from pip, add "+p.Directory+" to LD_LIBRARY_PATH").In(p.Name)
 }

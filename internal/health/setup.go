@@ -10,7 +10,7 @@ import (
 )
 
 var (
-	// setupCauses keep a sound card from this process. Each comes before those that it would be mistaken for.
+	// setupCauses keep a healthy card from this process. Each comes before those that it would be mistaken for.
 	setupCauses = []device.Rule{
 		passthrough, noMemoryWindow, wrongDriver, withFailedStart(noDriver), revoked, withFailedStart(lost),
 		notInContainer, noPermission, libraryOffPath, missingNode,
@@ -48,10 +48,10 @@ func libraryOffPath(inv *device.Inventory, d *device.Device) device.Verdict {
 		isItsRuntime := p.Name == d.ComputeRuntime() && d.In(p.Name)
 		mayBeItsRuntime := d.IsWSLStandIn() && p.Name.Vendor() != ""
 		switch {
-		case p.Folder == "", p.Status != device.Absent:
+		case p.Directory == "", p.Status != device.Absent:
 		case isItsRuntime, mayBeItsRuntime:
 			return device.Broken(device.CodeLibraryPath, "no job can load its driver: "+p.Detail,
-				"add "+p.Folder+" to LD_LIBRARY_PATH, or to a file in /etc/ld.so.conf.d and run ldconfig")
+				"add "+p.Directory+" to LD_LIBRARY_PATH, or to a file in /etc/ld.so.conf.d and run ldconfig")
 		}
 	}
 	return device.Verdict{}

@@ -58,14 +58,14 @@ func uncheckedLibrary(inv *device.Inventory, p device.Probe) (u device.Unchecked
 	if p.Status == device.OK && p.Fault == "" || slices.ContainsFunc(inv.Findings, hasFinding) {
 		return u
 	}
-	maker, wasNotWanted := p.Name.Vendor(), p.Status == device.Skipped && p.Fault == ""
+	vendor, wasNotWanted := p.Name.Vendor(), p.Status == device.Skipped && p.Fault == ""
 	isConcerned := func(d *device.Device) bool {
 		// A sleeper has an entry of its own, and a broken card its finding.
 		isExplained := d.State == device.Asleep || d.State == device.Unusable
 		if wasNotWanted && isExplained {
 			return false
 		}
-		return d.Vendor == maker && dependsOn(d, p.Name)
+		return d.Vendor == vendor && dependsOn(d, p.Name)
 	}
 	card := inv.Find(isConcerned)
 	isManager := card != nil && p.Name != stack.Of(card).Runtime
@@ -94,7 +94,7 @@ func dependsOn(d *device.Device, library device.Runtime) bool {
 	s := stack.Of(d)
 	isDriven := d.In(s.Runtime) || s.Drives != nil && s.Drives(d)
 	switch {
-	case !d.Kind.IsGPU(), d.Withheld():
+	case !d.Kind.IsGPU(), d.NotPassedIn():
 		return false
 	case library == s.Runtime: // which rightly fails to start when a mask hides every GPU
 		return isDriven && d.MaskedBy == "" && d.State != device.Hidden

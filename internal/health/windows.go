@@ -7,7 +7,7 @@ import (
 	"devctl/internal/device"
 )
 
-const reinstallDriver = "install its maker's newest driver, and restart Windows"
+const reinstallDriver = "install its vendor's newest driver, and restart Windows"
 
 // deviceManagerCodes has the codes that GPUs get, by Microsoft's list of Device Manager's error messages.
 var deviceManagerCodes = map[int]struct {

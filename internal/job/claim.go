@@ -14,29 +14,29 @@ import (
 
 const (
 	// DeviceVariable gives a job the name of its device.
-	DeviceVariable = "DEVCTL_DEVICE"
-	folderVariable = "DEVCTL_LOCK_DIR"
+	DeviceVariable    = "DEVCTL_DEVICE"
+	directoryVariable = "DEVCTL_LOCK_DIR"
 	// claimVariable tells a devctl inside a job which claims it runs under, the outermost first.
 	claimVariable = "DEVCTL_CLAIM"
 )
 
 // Claims are a machine's claims and waiting jobs. The zero value has none.
 type Claims struct {
-	dir   folder
+	dir   directory
 	outer []string // the claims of the jobs around this process, some of which may have ended
 	pane  string   // the tmux pane that this process is in, if any
 }
 
-// NewClaims returns the machine's claims, in the folder that the environment names.
+// NewClaims returns the machine's claims, in the directory that the environment names.
 func NewClaims(lookupEnv func(string) (string, bool)) Claims {
 	outer, _ := lookupEnv(claimVariable)
-	c := Claims{dir: defaultFolder(), outer: strings.Fields(outer)}
+	c := Claims{dir: defaultDirectory(), outer: strings.Fields(outer)}
 	server, _ := lookupEnv("TMUX")
 	pane, _ := lookupEnv("TMUX_PANE")
 	c.pane = server + pane
-	if chosen, _ := lookupEnv(folderVariable); chosen != "" {
+	if chosen, _ := lookupEnv(directoryVariable); chosen != "" {
 		chosen, _ = filepath.Abs(chosen)
-		c.dir = folder(chosen)
+		c.dir = directory(chosen)
 	}
 	return c
 }
@@ -115,6 +115,6 @@ func (claim *Claim) names() []string {
 func (claim *Claim) Release() { remove(claim.file) }
 
 func (c Claims) unusable(err error) error {
-	return hint.Errorf("set "+folderVariable+" to a folder that all who share these GPUs can read and write",
+	return hint.Errorf("set "+directoryVariable+" to a directory that all who share these GPUs can read and write",
 		"cannot claim in %s: %w", c.dir, err)
 }

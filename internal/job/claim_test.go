@@ -38,7 +38,7 @@ func shows(claims Claims, id device.ID) bool {
 }
 
 func TestAClaimLastsUntilItIsReleased(t *testing.T) {
-	claims := Claims{dir: folder(t.TempDir())}
+	claims := Claims{dir: directory(t.TempDir())}
 	claim := try(t, claims, "a")
 	if try(t, claims, "a") != nil || !shows(claims, "a") || shows(claims, "other") {
 		t.Fatal("the claim does not hold just its own GPU")
@@ -50,7 +50,7 @@ func TestAClaimLastsUntilItIsReleased(t *testing.T) {
 }
 
 func TestAClaimTakesAllOrNone(t *testing.T) {
-	claims := Claims{dir: folder(t.TempDir())}
+	claims := Claims{dir: directory(t.TempDir())}
 	try(t, claims, "b")
 	if try(t, claims, "a", "b") != nil {
 		t.Fatal("b was taken twice")
@@ -61,7 +61,7 @@ func TestAClaimTakesAllOrNone(t *testing.T) {
 }
 
 func TestACardAndItsPartitionsExcludeEachOther(t *testing.T) {
-	claims := Claims{dir: folder(t.TempDir())}
+	claims := Claims{dir: directory(t.TempDir())}
 	try(t, claims, "a/1")
 	if try(t, claims, "a") != nil || !shows(claims, "a") {
 		t.Error("a card is free beside its claimed partition")
@@ -76,10 +76,10 @@ func TestACardAndItsPartitionsExcludeEachOther(t *testing.T) {
 }
 
 func TestOnlyEarlierWaitersForADeviceAreInTheWay(t *testing.T) {
-	dir := folder(t.TempDir())
+	dir := directory(t.TempDir())
 	wait := func(since time.Time, ids ...device.ID) *place {
 		p := &place{record: ownRecord(since), dir: dir}
-		if err := p.standFor(ids, lingerTime); err != nil {
+		if err := p.waitFor(ids, lingerTime); err != nil {
 			t.Fatal(err)
 		}
 		t.Cleanup(p.leave)
@@ -111,7 +111,7 @@ func FuzzRecord(f *testing.F) {
 	f.Add(`{"Devices":["a"],"PID":-1,"Namespace":""}`)
 	f.Add(`null`)
 	f.Fuzz(func(t *testing.T, text string) {
-		claims := Claims{dir: folder(t.TempDir())}
+		claims := Claims{dir: directory(t.TempDir())}
 		_ = os.WriteFile(claims.dir.path("left"+claimSuffix), []byte(text), 0o644)
 		if shows(claims, "a") {
 			t.Errorf("%q, which no process stands behind, claims a GPU", text)

@@ -10,7 +10,7 @@ import (
 	"devctl/internal/probe/procs"
 )
 
-// ownNamespace names the processes among which this one's PID counts. A folder in /tmp may outlast a boot.
+// ownNamespace names the processes among which this one's PID counts. A directory in /tmp may outlast a boot.
 var ownNamespace = sync.OnceValue(func() string {
 	namespace, _ := os.Readlink("/proc/self/ns/pid")
 	boot, _ := os.ReadFile("/proc/sys/kernel/random/boot_id")

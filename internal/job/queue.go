@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// A waiter touches its record at every heartbeat. One that has been stopped, as by Ctrl-Z, is passed over.
+	// A waiter touches its record at every heartbeat. One that has been stopped, as by Ctrl-Z, is skipped.
 	heartbeat    = time.Second
 	stoppedAfter = 3 * heartbeat
 	// lingerTime keeps a waiter's place for a GPU whose load or memory is slow to fall after a job.
@@ -21,10 +21,10 @@ const (
 	outageTime = 10 * time.Second
 )
 
-// place is a process's place in line. It has a file only while it waits.
+// place is a process's place in the queue. It has a file only while it waits.
 type place struct {
 	record
-	dir folder
+	dir directory
 	own *os.File
 	// unwantedSince has those of the record's devices that are no longer worth waiting for.
 	unwantedSince map[device.ID]time.Time
@@ -35,9 +35,9 @@ type place struct {
 	left    chan struct{}
 }
 
-// standFor puts the process in the queue for the devices, at its time of arrival.
+// waitFor puts the process in the queue for the devices, at its time of arrival.
 // It stays in the queue for its earlier devices until they have been unwanted for as long as linger.
-func (p *place) standFor(wanted []device.ID, linger time.Duration) error {
+func (p *place) waitFor(wanted []device.ID, linger time.Duration) error {
 	ids := slices.Clone(wanted)
 	unwantedSince := map[device.ID]time.Time{}
 	for _, id := range p.Devices {
@@ -118,7 +118,7 @@ func (p *place) behind(
 	return promised, waiter
 }
 
-// departure returns a channel that is closed when an earlier waiter leaves the line. Waiting for that costs nothing.
+// departure returns a channel that is closed when an earlier waiter leaves the queue. Waiting for that costs nothing.
 func (p *place) departure(waiter string) <-chan struct{} {
 	if waiter != p.watched {
 		left := make(chan struct{})

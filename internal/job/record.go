@@ -19,13 +19,13 @@ import (
 	"devctl/internal/pick"
 )
 
-// The endings of the files in the folder.
+// The endings of the files in the directory.
 const (
 	claimSuffix  = ".claim"
 	waiterSuffix = ".wait"
 )
 
-// record is the file of a claim, or of a place in line. It is written once, by the process that it is about.
+// record is the file of a claim, or of a place in the queue. It is written once, by the process that it is about.
 // That process locks it, and the kernel drops the lock when the last process that has the file open ends.
 type record struct {
 	Devices []device.ID
@@ -51,16 +51,16 @@ type record struct {
 	hasEnded bool
 }
 
-// folder is where a machine's claims are.
-type folder string
+// directory is where a machine's claims are.
+type directory string
 
-func (dir folder) path(name string) string { return filepath.Join(string(dir), name) }
+func (dir directory) path(name string) string { return filepath.Join(string(dir), name) }
 
 // ticket starts the name of a record, so that names sort in order of arrival.
 func ticket(arrival time.Time) string { return fmt.Sprintf("%016x", arrival.UnixNano()) }
 
 // add writes a record, and returns its open file, which holds the lock. That is read-only, since a job inherits it.
-func (dir folder) add(r record, suffix string) (*os.File, error) {
+func (dir directory) add(r record, suffix string) (*os.File, error) {
 	if err := dir.create(); err != nil {
 		return nil, err
 	}
@@ -94,7 +94,7 @@ func remove(f *os.File) {
 }
 
 // names lists the records of one sort, in order of arrival.
-func (dir folder) names(suffix string) (names []string) {
+func (dir directory) names(suffix string) (names []string) {
 	entries, _ := os.ReadDir(string(dir))
 	for _, e := range entries {
 		if e.Type().IsRegular() && strings.HasSuffix(e.Name(), suffix) {
@@ -105,12 +105,12 @@ func (dir folder) names(suffix string) (names []string) {
 }
 
 // open cannot hang, whatever has been put in the record's place.
-func (dir folder) open(name string) (*os.File, error) {
+func (dir directory) open(name string) (*os.File, error) {
 	return os.OpenFile(dir.path(name), os.O_RDONLY|syscall.O_NONBLOCK, 0)
 }
 
 // read returns a record if it is in force. It removes one that will never be again, where this user may.
-func (dir folder) read(name string) *record {
+func (dir directory) read(name string) *record {
 	const longest = 1 << 20
 	f, err := dir.open(name)
 	if err != nil {

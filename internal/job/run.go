@@ -14,7 +14,7 @@ import (
 // FindProgram looks a command line's program up in PATH, as env does. An error is a StartError.
 func FindProgram(args []string) (*exec.Cmd, error) {
 	path, err := exec.LookPath(args[0])
-	if err != nil && !errors.Is(err, exec.ErrDot) { // PATH may name a folder such as .venv/bin
+	if err != nil && !errors.Is(err, exec.ErrDot) { // PATH may name a directory such as .venv/bin
 		return nil, &StartError{args[0], err}
 	}
 	return &exec.Cmd{Path: path, Args: args}, nil
@@ -26,8 +26,8 @@ func (claim *Claim) Run(program *exec.Cmd, settings []stack.Setting) (status int
 	if claim.file != nil {
 		settings = append(settings, stack.Setting{Name: claimVariable, Value: strings.Join(claim.names(), " ")})
 	}
-	if claim.claims.dir != defaultFolder() { // a relative path would name another folder once the job changes its own
-		settings = append(settings, stack.Setting{Name: folderVariable, Value: string(claim.claims.dir)})
+	if claim.claims.dir != defaultDirectory() { // a relative path would name another directory once the job changes its own
+		settings = append(settings, stack.Setting{Name: directoryVariable, Value: string(claim.claims.dir)})
 	}
 	program.Env = stack.Apply(program.Env, settings)
 	if status, err = claim.run(program); err != nil {

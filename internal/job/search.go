@@ -26,12 +26,12 @@ type Search struct {
 	// Command is the job. Without one, nothing is claimed.
 	Command []string
 	Claims  Claims
-	// Look returns the machine's inventory as it is now. stragglerTime replaces
+	// Probe returns the machine's inventory as it is now. stragglerTime replaces
 	// the timeout, if it is shorter and not 0, once one device has answered in full.
-	Look func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error)
-	// Prove makes sure that a job can use its choice. After a stack.Disproof, the search goes on without those devices.
-	Prove func(Choice) error
-	// Rest unloads the drivers until the next Look.
+	Probe func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error)
+	// Verify makes sure that a job can use its choice. After a stack.PreStartFailure, the search goes on without those devices.
+	Verify func(Choice) error
+	// Rest unloads the drivers until the next Probe.
 	Rest func()
 	// Say tells the user that a wait has begun.
 	Say func(message string)
@@ -60,25 +60,28 @@ const (
 // searcher is a search under way.
 type searcher struct {
 	Search
-	sight
+	observations
 	place     place
 	isWaiting bool
 	// firstPickAt is when the first choice was made, and pickedAt when the last one began.
 	firstPickAt, pickedAt time.Time
 	// unclaimed has the devices that had no claim when the claims were last read, and so bring no news by having none.
 	unclaimed []device.ID
-	// disproved has the devices that failed their proof. They are tried again at retryAt.
-	disproved map[device.ID]pick.Bar
-	retryAt   time.Time
-	// failingSince is when the present run of failed proofs began.
+	// failedTest has the devices that failed their pre-start test. They are tried again at retryAt.
+	failedTest map[device.ID]pick.Exclusion
+	retryAt    time.Time
+	// failingSince is when the present run of failed pre-start tests began.
 	failingSince time.Time
 }
 
 // Find returns the choice, once there is one or the time is up.
+//
+// After a refusal the job joins the queue before it says so or sleeps. A job that comes later then
+// already sees it, and cannot take the GPU that it waits for.
 func (search Search) Find() (Choice, error) {
 	s := newSearcher(search)
 	defer s.place.leave()
-	if err := s.lookFirst(); err != nil {
+	if err := s.probeFirst(); err != nil {
 		return Choice{}, err
 	}
 	for {
@@ -89,15 +92,16 @@ func (search Search) Find() (Choice, error) {
 		}
 		s.firstPickAt = cmp.Or(s.firstPickAt, time.Now())
 		deadline := s.deadline(refusal)
-		mayPass := refusal.Temporary || s.isWaiting || hasPassingFailure(s.facts)
-		if isLate := s.pickedAt.After(deadline); !mayPass || isLate {
+		isWorthWaiting := refusal.Temporary || s.isWaiting || hasTemporaryFailure(s.facts)
+		isLate := s.pickedAt.After(deadline)
+		if !isWorthWaiting || isLate {
 			choice.Position = s.place.position(refusal.Awaited)
-			if mayPass && s.Wait > 0 {
+			if isWorthWaiting && s.Wait > 0 {
 				err = fmt.Errorf("gave up after %s: %w", brief(s.Wait), err)
 			}
 			return choice, err
 		}
-		if err := s.place.standFor(refusal.Awaited, s.linger()); err != nil {
+		if err := s.place.waitFor(refusal.Awaited, s.linger()); err != nil {
 			return choice, s.Claims.unusable(err)
 		}
 		if s.Wait > 0 && !s.isWaiting {
@@ -125,7 +129,7 @@ func (s *searcher) deadline(refusal *pick.Refusal) time.Time {
 
 // linger is how long the job keeps its place for a GPU that it cannot take now.
 func (s *searcher) linger() time.Duration {
-	if len(s.disproved) > 0 || slices.ContainsFunc(s.facts.Probes, device.Probe.HasFailed) {
+	if len(s.failedTest) > 0 || slices.ContainsFunc(s.facts.Probes, device.Probe.HasFailed) {
 		return outageTime
 	}
 	return lingerTime
@@ -180,7 +184,7 @@ func newSearcher(search Search) *searcher {
 		self.Command, self.Script = filepath.Base(command[0]), procs.Script(command)
 	}
 	return &searcher{
-		Search: search, sight: sight{measured: map[device.ID]bool{}}, disproved: map[device.ID]pick.Bar{},
+		Search: search, observations: observations{measured: map[device.ID]bool{}}, failedTest: map[device.ID]pick.Exclusion{},
 		place: place{record: self, dir: search.Claims.dir},
 	}
 }
@@ -198,22 +202,24 @@ func (s *searcher) attempt() (choice Choice, err error) {
 		if err == nil {
 			err = s.secure(&choice)
 		}
-		if disproof, ok := errors.AsType[*stack.Disproof](err); ok {
-			s.setAside(disproof)
-		} else if errors.Is(err, errTaken) {
+		testFailure, hasFailedTest := errors.AsType[*stack.PreStartFailure](err)
+		switch {
+		case hasFailedTest:
+			s.setAside(testFailure)
+		case errors.Is(err, errTaken):
 			time.Sleep(rand.N(2 * time.Millisecond)) // or two rivals could step back for ever
-		} else {
-			break
+		default:
+			return choice, err
 		}
 	}
 	return choice, err
 }
 
-// setAside keeps the search from devices that failed their proof. While the failure may be a brief one, and the job
+// setAside keeps the search from devices that failed their pre-start test. While the failure may be a brief one, and the job
 // keeps its place in the queue, they are tried again soon.
-func (s *searcher) setAside(disproof *stack.Disproof) {
-	for _, id := range disproof.Devices {
-		s.disproved[id] = pick.Bar{Reason: disproof.Text, Fix: disproof.Fix}
+func (s *searcher) setAside(testFailure *stack.PreStartFailure) {
+	for _, id := range testFailure.Devices {
+		s.failedTest[id] = pick.Exclusion{Reason: testFailure.Text, Fix: testFailure.Fix}
 	}
 	if time.Since(s.retryAt) > 2*repairInterval {
 		s.failingSince = s.pickedAt
@@ -224,7 +230,7 @@ func (s *searcher) setAside(disproof *stack.Disproof) {
 	}
 }
 
-// pick chooses by the last look, and by the claims and the line as they are now.
+// pick chooses by the last probe, and by the claims and the queue as they are now.
 func (s *searcher) pick() (Choice, error) {
 	s.pickedAt = time.Now()
 	view, request := s.facts.Clone(), s.Request
@@ -233,17 +239,19 @@ func (s *searcher) pick() (Choice, error) {
 	}
 	s.unclaimed = device.IDs(view.Select(func(d *device.Device) bool { return d.Claim == nil }))
 	if request.Exclusive {
-		request.Barred = s.bars(view)
+		request.Excluded = s.exclusions(view)
 	}
 	result, err := pick.Best(view, request)
 	return Choice{Inventory: view, Result: result}, err
 }
 
-// secure claims a choice, proves it, and makes sure that it is still free.
+// secure claims a choice, gives it the pre-start test, and makes sure that it is still free. The claim comes first,
+// since the test takes long enough for another job to pick the same GPU. The last probe comes after the test,
+// since a program that makes no claim may have started during it.
 func (s *searcher) secure(choice *Choice) (err error) {
 	if len(s.Command) == 0 || !slices.ContainsFunc(choice.Chosen, device.TakesJobs) {
 		choice.Claim = &Claim{claims: s.Claims}
-		return s.Prove(*choice)
+		return s.Verify(*choice)
 	}
 	claimed := s.place.record
 	claimed.Devices = device.IDs(choice.Chosen)
@@ -251,14 +259,14 @@ func (s *searcher) secure(choice *Choice) (err error) {
 	if err != nil {
 		return err
 	}
-	wasInLine := s.place.own != nil
-	s.place.leave() // the next in line need not wait for the drivers
-	if err = s.Prove(*choice); err == nil {
+	wasInQueue := s.place.own != nil
+	s.place.leave() // the next in the queue need not wait for the drivers
+	if err = s.Verify(*choice); err == nil {
 		err = s.confirm(*choice)
 	}
 	if err != nil {
-		if wasInLine {
-			_ = s.place.standFor(claimed.Devices, outageTime)
+		if wasInQueue {
+			_ = s.place.waitFor(claimed.Devices, outageTime)
 		}
 		claim.Release()
 		return err
@@ -268,12 +276,12 @@ func (s *searcher) secure(choice *Choice) (err error) {
 }
 
 // confirm looks again if the facts have gone stale, since a program that makes no claim may have come meanwhile.
-// The line no longer counts: whoever has joined it since has seen this job's claim.
+// The queue no longer counts: whoever has joined it since has seen this job's claim.
 func (s *searcher) confirm(choice Choice) error {
-	if time.Since(s.lookedAt) < freshFor {
+	if time.Since(s.probedAt) < freshFor {
 		return nil
 	}
-	if err := s.look(s.Request.Wake()); err != nil {
+	if err := s.probe(s.Request.Wake()); err != nil {
 		return err
 	}
 	view, request := s.facts.Clone(), s.Request
@@ -284,7 +292,7 @@ func (s *searcher) confirm(choice Choice) error {
 	}
 	request.Among = device.IDs(choice.Chosen)
 	again, err := pick.Best(view, request)
-	if err != nil || !device.TakesJobs(again.Chosen[0]) || slices.ContainsFunc(again.Chosen, s.isBlindTo) {
+	if err != nil || !device.TakesJobs(again.Chosen[0]) || slices.ContainsFunc(again.Chosen, s.lacksUseOf) {
 		return errTaken
 	}
 	return nil

@@ -11,18 +11,18 @@ import (
 	"devctl/internal/probe/procs"
 )
 
-// defaultFolder is the same for all users, so it cannot depend on TMPDIR or on who asks.
-func defaultFolder() folder {
+// defaultDirectory is the same for all users, so it cannot depend on TMPDIR or on who asks.
+func defaultDirectory() directory {
 	if info, err := os.Stat("/run/lock"); err == nil && info.Mode()&0o002 != 0 {
 		return "/run/lock/devctl"
 	}
 	return "/tmp/devctl"
 }
 
-// create makes the folder for all users, unless it is there. It fails if the claims in it cannot be listed.
-func (dir folder) create() error {
+// create makes the directory for all users, unless it is there. It fails if the claims in it cannot be listed.
+func (dir directory) create() error {
 	path, flags := string(dir), syscall.O_DIRECTORY
-	if dir == defaultFolder() { // anyone could have put a link there
+	if dir == defaultDirectory() { // anyone could have put a link there
 		flags |= syscall.O_NOFOLLOW
 	}
 	_ = os.MkdirAll(filepath.Dir(path), 0o755)

@@ -8,11 +8,11 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-func defaultFolder() folder {
-	return folder(filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "devctl"))
+func defaultDirectory() directory {
+	return directory(filepath.Join(cmp.Or(os.Getenv("ProgramData"), `C:\ProgramData`), "devctl"))
 }
 
-func (dir folder) create() error { return os.MkdirAll(string(dir), 0o777) }
+func (dir directory) create() error { return os.MkdirAll(string(dir), 0o777) }
 
 // lockAs locks a byte far behind the text, since a lock on Windows keeps others from reading.
 func lockAs(f *os.File, flags uint32) error {

@@ -8,29 +8,29 @@ import (
 	"devctl/internal/pick"
 )
 
-// How often the first in line for a GPU reads the claims, and how often it asks the driver.
+// How often the first in the queue for a GPU reads the claims, and how often it asks the driver.
 const (
 	claimInterval = 15 * time.Millisecond
-	// useInterval is for a GPU that no claim explains, and repairInterval finds GPUs that have been mended or added.
+	// useInterval is for a GPU that no claim explains, and repairInterval finds GPUs that have been fixed or added.
 	useInterval    = 500 * time.Millisecond
 	repairInterval = 10 * time.Second
 	// wakeInterval is for a GPU that cannot be asked without waking another.
 	wakeInterval = time.Minute
 )
 
-// awaitChange sleeps until the machine is worth another look, or until the deadline, and then looks.
+// awaitChange sleeps until the machine is worth another probe, or until the deadline, and then looks.
 func (s *searcher) awaitChange(deadline time.Time) error {
 	s.Rest()
 	hasNewChance := s.sleep(deadline)
 	s.awaitOutput(deadline)
 	if now := time.Now(); now.After(s.retryAt) && now.Before(deadline) {
-		clear(s.disproved)
+		clear(s.failedTest)
 	}
-	mustWake := s.facts.Has(s.isBlindTo) && time.Since(s.wokeAt) > wakeInterval
+	mustWake := s.facts.Has(s.lacksUseOf) && time.Since(s.wokeAt) > wakeInterval
 	if hasNewChance || mustWake {
-		return s.look(s.Request.Wake())
+		return s.probe(s.Request.Wake())
 	}
-	return s.look(device.WakeNone)
+	return s.probe(device.WakeNone)
 }
 
 // sleep reports whether it ended because a claim or an earlier waiter has let go of a device.

@@ -12,7 +12,7 @@ import (
 // IsAwake reports whether a device is there and not suspended. It reads nothing that would keep it so.
 func IsAwake(root string, id device.ID) bool {
 	files, goos, _ := probe.Files(sysfs.Options{Root: root})
-	i := slices.IndexFunc(files.Devices, func(s source.Sighting) bool { return s.ID == string(id) })
+	i := slices.IndexFunc(files.Devices, func(s source.Reading) bool { return s.ID == string(id) })
 	if i < 0 {
 		return goos == "windows" // where only the sleeping ones are known without a library
 	}

@@ -12,24 +12,24 @@ import (
 )
 
 // Confine returns what keeps a job to the chosen devices. Where the machine can be asked, it first makes sure
-// that the job's runtime then shows exactly those, and fails with a stack.Disproof if no mask does that.
+// that the job's runtime then shows exactly those, and fails with a stack.PreStartFailure if no mask does that.
 func (m *Machine) Confine(inv *device.Inventory, chosen []*device.Device, launch stack.Launch) (*stack.Confinement, error) {
-	witness := stack.Witness(inv, chosen[0], launch)
+	tested := stack.RuntimeToTest(inv, chosen[0], launch)
 	failure := hint.Errorf("run on the machine itself with --probe all, so that its runtime is asked",
 		"cannot write a mask for %s: it has no UUID of its own, and its number is not known", chosen[0].Label())
 	for _, mask := range stack.MasksFor(inv, chosen, launch) {
 		job := stack.Begin(inv, mask, launch)
-		view := m.under(launch, mask.Settings, append(job.Libraries(), witness)...)
-		switch status := view.Probe(witness).Status; {
+		view := m.under(launch, mask.Settings, append(job.Libraries(), tested)...)
+		switch status := view.Probe(tested).Status; {
 		case status != device.Skipped && status != device.Absent:
-			if mask.Devices, failure = stack.Prove(mask, view, witness); failure != nil {
+			if mask.Devices, failure = stack.Verify(mask, view, tested); failure != nil {
 				if status == device.Timeout { // another mask would only hang again
 					return nil, failure
 				}
 				continue
 			}
 			job = stack.Begin(inv, mask, launch)
-		case mask.NeedsProof:
+		case mask.MustBeTested:
 			continue
 		}
 		job.Adopt(view)

@@ -20,8 +20,8 @@ func randomMachine(r *rand.Rand) (spec []string) {
 	for i, kfd := range r.Perm(1 + r.IntN(7)) {
 		unique := " unique=" + strconv.Itoa(i+1)
 		cards := []string{
-			"h100", "h100", "rtx4090", "h100 withheld=1", "h100 driver=vfio-pci", "h100 fallen=1", "b580",
-			"mi210", "mi210" + unique, "mi210 withheld=1", "rx7900 gfx=120001" + unique, "mi300x parts=3" + unique,
+			"h100", "h100", "rtx4090", "h100 not_passed=1", "h100 driver=vfio-pci", "h100 fallen=1", "b580",
+			"mi210", "mi210" + unique, "mi210 not_passed=1", "rx7900 gfx=120001" + unique, "mi300x parts=3" + unique,
 		}
 		spec = append(spec, fmt.Sprintf("%s kfd=%d free=%d", cards[r.IntN(len(cards))], 1+4*kfd, r.IntN(12000)))
 	}
@@ -55,11 +55,11 @@ func loadUnder(t *testing.T, root string, environment []string) *device.Inventor
 	return load(t, root, stack.NewLaunch("", "", environment).Environment, nil)
 }
 
-// reachable lists the GPUs that a maker's runtime offers, each with its torch name.
-func reachable(devices []*device.Device, maker device.Vendor) (names []string) {
+// reachable lists the GPUs that a vendor's runtime offers, each with its torch name.
+func reachable(devices []*device.Device, vendor device.Vendor) (names []string) {
 	for _, d := range devices {
-		mayBeOffered := d.Names.Torch.Known() || d.In(maker.Runtime())
-		if d.Vendor == maker && d.State.Usable() && mayBeOffered {
+		mayBeOffered := d.Names.Torch.Known() || d.In(vendor.Runtime())
+		if d.Vendor == vendor && d.State.Usable() && mayBeOffered {
 			names = append(names, string(d.ID)+" "+d.Names.Torch.String())
 		}
 	}
@@ -85,8 +85,8 @@ func confineAndCheck(t *testing.T, root string, environment []string, request pi
 		}
 	}
 	inner := stack.Apply(environment, confined.Settings)
-	maker := result.Chosen[0].Vendor
-	got, want := reachable(slices.Collect(loadUnder(t, root, inner).All()), maker), reachable(confined.Devices, maker)
+	vendor := result.Chosen[0].Vendor
+	got, want := reachable(slices.Collect(loadUnder(t, root, inner).All()), vendor), reachable(confined.Devices, vendor)
 	if !slices.Equal(got, want) {
 		t.Fatalf("under %q, then %q: visible %q, want %q", environment, inner, got, want)
 	}
@@ -94,7 +94,7 @@ func confineAndCheck(t *testing.T, root string, environment []string, request pi
 }
 
 // After the variables of --env are set, the chosen devices are visible under the
-// promised names, and no others of their maker. So it is when they are set once more.
+// promised names, and no others of their vendor. So it is when they are set once more.
 func TestOnlyTheChoiceStaysVisible(t *testing.T) {
 	r, confined := rand.New(rand.NewPCG(3, 4)), 0
 	for range 60 {

@@ -73,9 +73,9 @@ func TestFindings(t *testing.T) {
 		{spec: "h100 copies=2", masks: cuda("1,0")},
 		{spec: "h100", masks: cuda("-1"), want: "info masked"},
 		{spec: "h100", masks: cuda("0,1"), want: "warning bad-mask"},
-		{spec: "h100 withheld=1\nhost container=1", want: "warning not-in-container"},
-		{spec: "h100 withheld=1\nh100\nhost container=1", want: "info not-in-container"},
-		{spec: "h100 withheld=1"}, // on a host, NVIDIA's nodes are made on demand
+		{spec: "h100 not_passed=1\nhost container=1", want: "warning not-in-container"},
+		{spec: "h100 not_passed=1\nh100\nhost container=1", want: "info not-in-container"},
+		{spec: "h100 not_passed=1"}, // on a host, NVIDIA's nodes are made on demand
 		{spec: "rx7900 nokfd=1\nhost container=1", want: "warning not-in-container"},
 		{spec: "rx7900 nokfd=1", want: "info cannot-compute"},
 		{spec: "h100", nodes: map[string]error{"nvidia0": syscall.EPERM}, want: "warning not-in-container"},

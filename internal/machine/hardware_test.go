@@ -244,25 +244,25 @@ func TestLinks(t *testing.T) {
 		battery  = "sys/class/power_supply/BAT0/"
 	)
 	testHardware(t, map[string]hardwareCase{
-		"slow under load":              {spec: "mi300x gen=2.5/32/32 load=99", want: degraded},
-		"slow while idle":              {spec: "mi300x gen=2.5/32/32"},
-		"narrow and slow while idle":   {spec: "rtx4090 lanes=8/16/16 gen=2.5/16/16"},
-		"unlike its idle twin":         {spec: "rtx4090 lanes=8/16/16 gen=2.5/16/16\nrtx4090 gen=2.5/16/16", want: degraded},
-		"a narrow slot among wide":     {spec: "h100 copies=3\nh100 lanes=8/16/8", want: "3 warning odd-card"},
-		"a degraded link among wide":   {spec: "h100 lanes=8/16/16\nh100 copies=3", want: degraded},
-		"all slots are narrow":         {spec: "h100 lanes=8/16/8 copies=4"},
-		"one wide slot and one narrow": {spec: "rtx3090\nrtx3090 lanes=4/16/4"},
-		"another model is wider":       {spec: "h100 copies=3\nrtx3090 lanes=8/16/8"},
-		"a notebook":                   {spec: halved, files: files{chassis: "10"}},
-		"a battery":                    {spec: halved, files: files{battery + "type": "Battery"}},
-		"a mouse's battery":            {halved, files{battery + "type": "Battery", battery + "scope": "Device"}, degraded},
-		"a mobile model":               {spec: halved + " name=NVIDIA+GeForce+RTX+4090+Laptop+GPU"},
-		"one card in a desktop":        {halved, files{chassis: "3"}, degraded},
-		"a desktop's x8 and x8":        {spec: halved + " copies=2", files: files{chassis: "3"}},
-		"the same in a server":         {halved + " copies=2", files{chassis: "23"}, degraded + ", 1 warning link-degraded"},
-		"a guest on x86":               {spec: halved, files: files{"proc/cpuinfo": "flags\t\t: fpu hypervisor sse"}},
-		"a guest's narrow twin":        {"h100 copies=3\nh100 lanes=4/16/16", files{"sys/class/dmi/id/sys_vendor": "QEMU"}, "3 warning odd-card"},
-		"a guest on Arm":               {spec: halved, files: files{"sys/class/dmi/id/sys_vendor": "QEMU"}},
+		"slow under load":                 {spec: "mi300x gen=2.5/32/32 load=99", want: degraded},
+		"slow while idle":                 {spec: "mi300x gen=2.5/32/32"},
+		"narrow and slow while idle":      {spec: "rtx4090 lanes=8/16/16 gen=2.5/16/16"},
+		"unlike its idle identical card":  {spec: "rtx4090 lanes=8/16/16 gen=2.5/16/16\nrtx4090 gen=2.5/16/16", want: degraded},
+		"a narrow slot among wide":        {spec: "h100 copies=3\nh100 lanes=8/16/8", want: "3 warning odd-card"},
+		"a degraded link among wide":      {spec: "h100 lanes=8/16/16\nh100 copies=3", want: degraded},
+		"all slots are narrow":            {spec: "h100 lanes=8/16/8 copies=4"},
+		"one wide slot and one narrow":    {spec: "rtx3090\nrtx3090 lanes=4/16/4"},
+		"another model is wider":          {spec: "h100 copies=3\nrtx3090 lanes=8/16/8"},
+		"a notebook":                      {spec: halved, files: files{chassis: "10"}},
+		"a battery":                       {spec: halved, files: files{battery + "type": "Battery"}},
+		"a mouse's battery":               {halved, files{battery + "type": "Battery", battery + "scope": "Device"}, degraded},
+		"a mobile model":                  {spec: halved + " name=NVIDIA+GeForce+RTX+4090+Laptop+GPU"},
+		"one card in a desktop":           {halved, files{chassis: "3"}, degraded},
+		"a desktop's x8 and x8":           {spec: halved + " copies=2", files: files{chassis: "3"}},
+		"the same in a server":            {halved + " copies=2", files{chassis: "23"}, degraded + ", 1 warning link-degraded"},
+		"a guest on x86":                  {spec: halved, files: files{"proc/cpuinfo": "flags\t\t: fpu hypervisor sse"}},
+		"a guest's narrow identical card": {"h100 copies=3\nh100 lanes=4/16/16", files{"sys/class/dmi/id/sys_vendor": "QEMU"}, "3 warning odd-card"},
+		"a guest on Arm":                  {spec: halved, files: files{"sys/class/dmi/id/sys_vendor": "QEMU"}},
 	})
 }
 
@@ -295,14 +295,14 @@ func TestAVirtualGPUCanBeLost(t *testing.T) {
 	})
 }
 
-func TestACardThatROCmLacksBesideItsTwins(t *testing.T) {
+func TestACardThatROCmLacksBesideItsIdenticalCards(t *testing.T) {
 	testHardware(t, map[string]hardwareCase{
 		"one of three": {spec: "rx7900 copies=2\nrx7900 kfd=none", want: "2 warning no-compute-driver"},
 		"all of them":  {spec: "mi300x copies=2 kfd=none", want: "0 error cannot-compute unusable, 1 error cannot-compute unusable"},
 	})
 }
 
-func TestOddOneAmongTwins(t *testing.T) {
+func TestOddOneAmongIdenticalCards(t *testing.T) {
 	const odd = "7 warning odd-card"
 	capped := func(card string, watts int) files {
 		sensors := "sys/bus/pci/devices/" + card + "/hwmon/hwmon0/"

@@ -41,7 +41,7 @@ func areIntegers(mask string) bool {
 // launcherRules is what each launcher demands of the variables. Accelerate passes them on as they are.
 var launcherRules = []struct {
 	launcher string
-	maker    device.Vendor // "" for both
+	vendor   device.Vendor // "" for both
 	accepts  func(variables) bool
 }{
 	{"DeepSpeed, vLLM and SGLang", "", func(v variables) bool { return areIntegers(v.mask("CUDA")) }},
@@ -73,7 +73,7 @@ type maskCase struct {
 	want      string // every mask that the job has
 }
 
-// jobVariables returns a job's environment and the maker of its devices.
+// jobVariables returns a job's environment and the vendor of its devices.
 func (c maskCase) jobVariables(t *testing.T) (variables, device.Vendor) {
 	t.Helper()
 	inherited := spelledOut(c.inherited)
@@ -110,7 +110,7 @@ func TestEveryLauncherAcceptsTheMasks(t *testing.T) {
 		"inside indices":         {"h100 copies=4", "CUDA=3,2", two, "CUDA=3,2 by-address GGML=none"},
 		"inside UUIDs":           {"rtx3090 / rtx4090", "CUDA=" + secondUUID, nvidia, "CUDA=1 by-address GGML=none"},
 		"another order":          {"h100 copies=2", "CUDA_DEVICE_ORDER=FASTEST_FIRST", two, "CUDA=0,1 by-address"},
-		"NVIDIA in a container":  {"host container=1 / h100 withheld=1 / h100", "", nvidia, "CUDA=0 by-address"},
+		"NVIDIA in a container":  {"host container=1 / h100 not_passed=1 / h100", "", nvidia, "CUDA=0 by-address"},
 		"after a reserved card":  {"h100 driver=vfio-pci / h100", "", nvidia, "CUDA=0 by-address"},
 		"NVIDIA under Slurm":     {"h100 copies=2", slurm, two, "CUDA=0,1 by-address ZE=0,1 ORDINAL=0,1"},
 		"AMD":                    {"mi210 free=1 / mi210 unique=2 / mi210 free=1", "", amd, "HIP=1"},
@@ -119,16 +119,16 @@ func TestEveryLauncherAcceptsTheMasks(t *testing.T) {
 		"AMD inside CUDA's mask": {"mi210 copies=4", "CUDA=2", amd, "HIP=2"},
 		"AMD inside a UUID":      {"mi210 / mi210 unique=2", "ROCR=GPU-0000000000000002", amd, "HIP=1 ORDINAL=1"},
 		"AMD under Slurm":        {"mi210 free=1 / mi210", slurm, amd, "HIP=1 ZE=0,1 ORDINAL=1"},
-		"AMD in a container":     {"host container=1 / mi210 withheld=1 / mi210", "", amd, "HIP=0"},
+		"AMD in a container":     {"host container=1 / mi210 not_passed=1 / mi210", "", amd, "HIP=0"},
 		"partitions":             {"mi300x parts=4 unique=9", "HIP=3", amd, "HIP=3"},
 		"NVIDIA beside AMD":      {"rx7900 / rtx4090", "", nvidia, "CUDA=0 by-address GGML=none"},
 		"AMD beside NVIDIA":      {"rtx4090 / rx7900", "", amd, "HIP=0 GGML=none"},
 		"mixed under Slurm":      {"h100 / mi210 free=1 / mi210", slurm, amd, "HIP=1 ZE=0,1 ORDINAL=1 GGML=none"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			job, maker := c.jobVariables(t)
+			job, vendor := c.jobVariables(t)
 			for _, rule := range launcherRules {
-				applies := rule.maker == "" || rule.maker == maker
+				applies := rule.vendor == "" || rule.vendor == vendor
 				if applies && !rule.accepts(job) {
 					t.Errorf("%s would refuse %q", rule.launcher, job)
 				}
@@ -144,10 +144,10 @@ func TestTheRightCardComesBeforeAnyLauncher(t *testing.T) {
 			"h100 copies=2", "CUDA=1 CUDA_MPS_PIPE_DIRECTORY=/mps", nvidia,
 			"CUDA=" + secondUUID + " CUDA_MPS_PIPE_DIRECTORY=/mps GGML=none",
 		},
-		"after a very new GPU":  {"780m gfx=110502 / mi210 unique=2", "HIP=1", amd, "ROCR=GPU-0000000000000002"},
-		"AMD's are withheld":    {"h100 / mi210 copies=2", "ROCR=1", nvidia, "CUDA=0 by-address ROCR=1"},
-		"NVIDIA's are withheld": {"h100 copies=2 / mi210 copies=2", "CUDA=1 HIP=0", amd, "CUDA=1 HIP=0 GGML=none"},
-		"the CPU":               {"h100 / mi210 / b580", "", cpu, "CUDA= HIP=-1 ZE=-1 GGML=none"},
+		"after a very new GPU":    {"780m gfx=110502 / mi210 unique=2", "HIP=1", amd, "ROCR=GPU-0000000000000002"},
+		"AMD's are not_passed":    {"h100 / mi210 copies=2", "ROCR=1", nvidia, "CUDA=0 by-address ROCR=1"},
+		"NVIDIA's are not_passed": {"h100 copies=2 / mi210 copies=2", "CUDA=1 HIP=0", amd, "CUDA=1 HIP=0 GGML=none"},
+		"the CPU":                 {"h100 / mi210 / b580", "", cpu, "CUDA= HIP=-1 ZE=-1 GGML=none"},
 	} {
 		t.Run(name, func(t *testing.T) { c.jobVariables(t) })
 	}

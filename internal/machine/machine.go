@@ -50,7 +50,7 @@ func (m *Machine) Load(need device.Need) (*device.Inventory, error) {
 	m.need = m.need.With(need).With(m.Probes.need)
 	m.Detail = m.need.Detail
 	installed := m.searchFrameworks() // beside the scan
-	if err := m.look(); err != nil {
+	if err := m.readFiles(); err != nil {
 		return nil, err
 	}
 
@@ -84,8 +84,8 @@ func (m *Machine) askAll(installed frameworkSearch) *device.Inventory {
 	return judged
 }
 
-// look reads the files, and asks again the libraries that told less than is needed now.
-func (m *Machine) look() (err error) {
+// readFiles reads the files, and asks again the libraries that told less than is needed now.
+func (m *Machine) readFiles() (err error) {
 	m.files, m.goos, err = probe.Files(m.Options)
 	if err != nil {
 		return err
@@ -128,8 +128,8 @@ func (m *Machine) judge() *device.Inventory {
 	facts.System = m.files.System
 	facts.Devctl = m.Version
 	told, _ := m.LookupEnv(stack.VendorVariable)
-	if maker, _ := device.ParseVendor(told); maker.SharesCUDAName() {
-		facts.CUDAOwner = maker
+	if vendor, _ := device.ParseVendor(told); vendor.SharesCUDAName() {
+		facts.CUDAOwner = vendor
 	}
 	if m.cdi != nil {
 		m.cdi.Label(facts)

@@ -55,7 +55,7 @@ func mayWake(inv *device.Inventory, sleeper *device.Device, wake device.Wake) bo
 }
 
 // namedByFiles returns the runtimes that have devices, all of which the files name in full.
-func namedByFiles(files []source.Sighting) map[device.Runtime]bool {
+func namedByFiles(files []source.Reading) map[device.Runtime]bool {
 	named := map[device.Runtime]bool{}
 	for i := range files {
 		for _, r := range files[i].OpenTo {

@@ -7,7 +7,7 @@ type api struct {
 	enum     string
 	name     string           // as TVM writes it
 	torch    device.TorchType // the counterpart, if any
-	maker    device.Vendor
+	vendor   device.Vendor
 	isMemory bool // a kind of memory, which identifies no GPU
 }
 
@@ -41,14 +41,14 @@ func findAPI(match func(*api) bool) device.DLPackType {
 	return 0
 }
 
-func apiOfMaker(maker device.Vendor) device.DLPackType {
-	return findAPI(func(a *api) bool { return a.maker == maker })
+func apiOfVendor(vendor device.Vendor) device.DLPackType {
+	return findAPI(func(a *api) bool { return a.vendor == vendor })
 }
 
-// sortOfAPI returns the sort in which a notation writes the devices of an API, or nil.
-func sortOfAPI(sorts []*sort, code device.DLPackType) *sort {
-	return findSort(sorts, func(s *sort) bool {
-		counts := s.api == code || s.isOwners && (code == device.DLCUDA || code == device.DLROCm)
-		return counts && code != 0 && s.doubt == nil
+// typeOfAPI returns the type in which a notation writes the devices of an API, or nil.
+func typeOfAPI(nameTypes []*nameType, code device.DLPackType) *nameType {
+	return findType(nameTypes, func(s *nameType) bool {
+		counts := s.api == code || s.dependsOnOwner && (code == device.DLCUDA || code == device.DLROCm)
+		return counts && code != 0 && s.ambiguity == nil
 	})
 }

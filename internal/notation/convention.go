@@ -8,19 +8,19 @@ import (
 )
 
 // convention reads a name without a machine, as the nth GPU of a kind behind one
-// maker's API: cuda:N and xpu:N are DiscreteGpu(N), and mps is IntegratedGpu(0).
+// vendor's API: cuda:N and xpu:N are DiscreteGpu(N), and mps is IntegratedGpu(0).
 type convention struct {
 	api  device.DLPackType
 	kind device.Kind
 }
 
-// conventionOf takes, for a wgpu name, the maker that the user chose, or else the likeliest for the kind.
+// conventionOf takes, for a wgpu name, the vendor that the user chose, or else the likeliest for the kind.
 func (t *Translator) conventionOf(n Name, api device.DLPackType) convention {
 	switch {
-	case n.sort == wgpuIntegrated:
-		return convention{apiOfMaker(cmp.Or(t.Vendor, device.Apple)), device.Integrated}
-	case n.sort == wgpuDiscrete && t.Vendor != device.Apple:
-		return convention{apiOfMaker(cmp.Or(t.Vendor, device.NVIDIA)), device.Discrete}
+	case n.nameType == wgpuIntegrated:
+		return convention{apiOfVendor(cmp.Or(t.Vendor, device.Apple)), device.Integrated}
+	case n.nameType == wgpuDiscrete && t.Vendor != device.Apple:
+		return convention{apiOfVendor(cmp.Or(t.Vendor, device.NVIDIA)), device.Discrete}
 	case api == device.DLMetal:
 		return convention{api, device.Integrated}
 	}
@@ -31,24 +31,24 @@ func (t *Translator) conventionOf(n Name, api device.DLPackType) convention {
 // no name if there is none, or if the machine has a GPU that either side could mean.
 func (t *Translator) assume(n Name, api device.DLPackType, to *Notation) (Name, error) {
 	c := t.conventionOf(n, api)
-	maker, into := apis[c.api].maker, sortOfAPI(to.sorts, c.api)
+	vendor, into := apis[c.api].vendor, typeOfAPI(to.nameTypes, c.api)
 	if n.isCPU() {
 		return into.at(NoIndex), nil
 	}
 	if to == Wgpu {
-		into = wgpuSortOf(c.kind)
+		into = wgpuTypeOf(c.kind)
 	}
-	isCovered := maker.Runtime() != "" && (maker != device.Apple || n.id() == 0)
-	if !isCovered || into == nil || n.doubt != nil || t.Resolve == Always {
+	isCovered := vendor.Runtime() != "" && (vendor != device.Apple || n.id() == 0)
+	if !isCovered || into == nil || n.ambiguity != nil || t.Resolve == Always {
 		return Name{}, nil
 	}
 	if t.Resolve != Never {
-		ix, err := t.look(n.Need().With(to.Need()))
+		ix, err := t.indexFor(n.Need().With(to.Need()))
 		if err != nil || ix.inv.Has(c.couldMean) {
 			return Name{}, err
 		}
 		// Elsewhere an integrated GPU is far more likely to be Intel's or AMD's.
-		guessesApple := n.sort == wgpuIntegrated && t.Vendor == ""
+		guessesApple := n.nameType == wgpuIntegrated && t.Vendor == ""
 		if guessesApple && ix.inv.OS != "darwin" {
 			return Name{}, hint.Errorf("pass --vendor apple for mps or --vendor intel for xpu:N; "+
 				"with --resolve=never it is Apple's on every machine",
@@ -57,21 +57,21 @@ func (t *Translator) assume(n Name, api device.DLPackType, to *Notation) (Name, 
 		t.basis.convention = true
 	}
 	switch {
-	case to == Torch && maker == device.Apple:
+	case to == Torch && vendor == device.Apple:
 		return into.at(NoIndex), nil
-	case into == torchCUDA && n.Notation != Wgpu: // a wgpu name has no maker of its own
-		return into.at(n.id()), t.checkOwner(n, maker)
+	case into == torchCUDA && n.Notation != Wgpu: // a wgpu name has no vendor of its own
+		return into.at(n.id()), t.checkOwner(n, vendor)
 	}
 	return into.at(n.id()), nil
 }
 
 func (c convention) couldMean(d *device.Device) bool {
-	maker := apis[c.api].maker
+	vendor := apis[c.api].vendor
 	switch {
 	case !d.Kind.IsGPU():
 		return false
-	case d.Kind == c.kind, d.Kind == device.Other, d.Vendor == maker, d.In(maker.Runtime()):
+	case d.Kind == c.kind, d.Kind == device.Other, d.Vendor == vendor, d.In(vendor.Runtime()):
 		return true
 	}
-	return d.Vendor.SharesCUDAName() && maker.SharesCUDAName()
+	return d.Vendor.SharesCUDAName() && vendor.SharesCUDAName()
 }

@@ -12,7 +12,7 @@ var (
 	// DLPack is a DLDevice, written code:id.
 	DLPack = &Notation{
 		Name: "dlpack", Example: "2:1", About: "DLPack's type code and device id",
-		sorts: dlpackSorts, list: listDLPack, withCode: withDLPackCode, need: device.NeedOrder,
+		nameTypes: dlpackTypes, list: listDLPack, withCode: withDLPackCode, need: device.NeedOrder,
 		forms: []string{
 			"@:#", "(@, #)", "DLDeviceType.@", "(DLDeviceType.@, #)", "(<DLDeviceType.@: %>, #)",
 			"DLDevice { device_type: @, device_id: # }", "device(type='@', index=#)",
@@ -23,12 +23,12 @@ var (
 	// DLPackName writes the enum's name in place of its code.
 	DLPackName = &Notation{
 		Name: "dlpack-name", Example: "kDLCUDA:1", About: "DLPack, with the type's name",
-		base: DLPack, sorts: enumSorts,
+		base: DLPack, nameTypes: enumTypes,
 	}
 )
 
-// anyCode is the sort of a name that has only a code. One that DLPack does not have yet stays in it, as the text.
-var anyCode = &sort{
+// anyCode is the type of a name that has only a code. One that DLPack does not have yet stays in it, as the text.
+var anyCode = &nameType{
 	written: "*:#", bareForms: []string{"%", "%, #"},
 	forms: []string{
 		"%:#", "(%, #)", "[%, #]", "DLDevice { device_type: %, device_id: # }",
@@ -36,16 +36,16 @@ var anyCode = &sort{
 	},
 }
 
-var dlpackSorts, enumSorts = sortsOfAPIs()
+var dlpackTypes, enumTypes = typesOfAPIs()
 
-func sortsOfAPIs() (coded, named []*sort) {
+func typesOfAPIs() (coded, named []*nameType) {
 	needs := map[device.DLPackType]device.Need{device.DLVulkan: {Vulkan: true}, device.DLOpenCL: {OpenCL: true}}
 	for i, row := range apis {
 		if row.name == "" {
 			continue
 		}
 		code, short := device.DLPackType(i), strings.TrimPrefix(row.enum, "kDL")
-		s := &sort{
+		s := &nameType{
 			typ: row.name, written: strconv.Itoa(i) + ":#", api: code, need: needs[code],
 			// Rust prints CUDA:0, but a bare CUDA is rather torch's, mistyped.
 			words: []string{row.name, row.enum, short}, forms: []string{row.name, row.enum, strings.ToLower(short)},
@@ -53,13 +53,13 @@ func sortsOfAPIs() (coded, named []*sort) {
 		if code == device.DLMetal {
 			s.forms = append(s.forms, "Metal { gpu_id: # }") // candle's
 		}
-		coded, named = append(coded, s), append(named, &sort{typ: row.name, written: row.enum + ":#", api: code})
+		coded, named = append(coded, s), append(named, &nameType{typ: row.name, written: row.enum + ":#", api: code})
 	}
-	return append(coded, anyCode), append(named, &sort{written: anyCode.written})
+	return append(coded, anyCode), append(named, &nameType{written: anyCode.written})
 }
 
 func dlpackName(code device.DLPackType, index int64) Name {
-	if s := sortOfAPI(dlpackSorts, code); s != nil {
+	if s := typeOfAPI(dlpackTypes, code); s != nil {
 		return s.at(index)
 	}
 	return Name{anyCode, index, strconv.Itoa(int(code))}
@@ -69,7 +69,7 @@ func withDLPackCode(n Name, code int64) (Name, problem) {
 	switch {
 	case code > math.MaxInt32:
 		return Name{}, "a DLPack type code has 32 bits"
-	case n.sort != anyCode && code != int64(n.api):
+	case n.nameType != anyCode && code != int64(n.api):
 		return Name{}, "the type's name and its code disagree"
 	}
 	return dlpackName(device.DLPackType(code), n.Index), ""

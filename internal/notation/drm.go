@@ -10,19 +10,19 @@ import (
 // DRM is a device node. A GPU is printed as its render node, and its other nodes are read too.
 var DRM = &Notation{
 	Name: "drm", Example: "/dev/dri/renderD129", About: "the device node",
-	sorts: []*sort{renderNode, cardNode, nvidiaNode, nodeLink}, list: listDRM, read: readNodeLink, readNeedsOneOf: "-",
+	nameTypes: []*nameType{renderNode, cardNode, nvidiaNode, nodeLink}, list: listDRM, read: readNodeLink, readNeedsOneOf: "-",
 	forms: []string{"@#", "/dev/@#", "/dev/dri/@#", "/sys/class/drm/@#"},
 }
 
 var (
-	renderNode = nodeSort(device.RenderNodePrefix)
-	cardNode   = nodeSort(device.CardNodePrefix)
-	nvidiaNode = nodeSort(device.NVIDIANodePrefix)
-	nodeLink   = &sort{typ: "drm", written: "/dev/dri/by-path/*", isSecondary: true}
+	renderNode = nodeType(device.RenderNodePrefix)
+	cardNode   = nodeType(device.CardNodePrefix)
+	nvidiaNode = nodeType(device.NVIDIANodePrefix)
+	nodeLink   = &nameType{typ: "drm", written: "/dev/dri/by-path/*", isSecondary: true}
 )
 
-func nodeSort(prefix string) *sort {
-	return &sort{
+func nodeType(prefix string) *nameType {
+	return &nameType{
 		typ: "drm", written: prefix + "#", words: []string{path.Base(prefix)}, isSecondary: prefix != device.RenderNodePrefix,
 	}
 }
@@ -59,10 +59,10 @@ func listDRM(l *listing) {
 		addLinks(l, d)
 	}
 	if l.inv.OS == "linux" && l.inv.Has(lacksDRMLabels) {
-		// Other makers' render nodes were always recorded.
+		// Other vendors' render nodes were always recorded.
 		mayHaveRenderNode := func(d *device.Device) bool { return d.Vendor == device.NVIDIA && lacksDRMLabels(d) }
-		for _, s := range [...]*sort{renderNode, cardNode, nodeLink} {
-			l.doubt(s, &doubt{"the inventory does not record every DRM node", saveAgain}, mayHaveRenderNode)
+		for _, s := range [...]*nameType{renderNode, cardNode, nodeLink} {
+			l.ambiguity(s, &ambiguity{"the inventory does not record every DRM node", saveAgain}, mayHaveRenderNode)
 		}
 	}
 }

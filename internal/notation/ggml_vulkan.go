@@ -14,10 +14,10 @@ import (
 var GGMLVulkan = &Notation{
 	Name: "ggml-vulkan", Example: "Vulkan1", About: "llama.cpp's Vulkan build",
 	base: GGML, list: listGGMLVulkan, need: device.Need{Vulkan: true}, runtime: device.Vulkan,
-	sorts: []*sort{onlyVulkan, {typ: "cpu", written: "none", api: device.DLCPU}},
+	nameTypes: []*nameType{onlyVulkan, {typ: "cpu", written: "none", api: device.DLCPU}},
 }
 
-var onlyVulkan = &sort{typ: "vulkan", written: "Vulkan#"}
+var onlyVulkan = &nameType{typ: "vulkan", written: "Vulkan#"}
 
 func listGGMLVulkan(l *listing) {
 	counted, unsure := countGGMLVulkan(l.inv)
@@ -37,7 +37,7 @@ type vulkanEntry struct {
 }
 
 // countGGMLVulkan returns the list of ggml's Vulkan backend, which is not Vulkan's own.
-func countGGMLVulkan(inv *device.Inventory) (counted []*device.Device, unsure *doubt) {
+func countGGMLVulkan(inv *device.Inventory) (counted []*device.Device, unsure *ambiguity) {
 	entries, unsure := vulkanEntries(inv)
 	switch mask, masked := inv.Masks[stack.GGMLVulkanMask]; {
 	case unsure != nil:
@@ -54,14 +54,14 @@ func countGGMLVulkan(inv *device.Inventory) (counted []*device.Device, unsure *d
 }
 
 // vulkanEntries returns Vulkan's whole list, as a program that does not draw gets it.
-func vulkanEntries(inv *device.Inventory) (entries []vulkanEntry, unsure *doubt) {
+func vulkanEntries(inv *device.Inventory) (entries []vulkanEntry, unsure *ambiguity) {
 	const askVulkan = `ask on the machine itself, or save its inventory with "devctl list -o json --probe all"`
 	switch inv.Probe(device.Vulkan).Status {
 	case device.OK, device.Absent:
 	case device.Skipped:
-		return nil, &doubt{"ggml counts within Vulkan's list, and Vulkan was not asked", askVulkan}
+		return nil, &ambiguity{"ggml counts within Vulkan's list, and Vulkan was not asked", askVulkan}
 	default:
-		return nil, &doubt{whyUnasked(inv, device.Vulkan), `"devctl list --probe vulkan -o yaml" says why`}
+		return nil, &ambiguity{whyUnasked(inv, device.Vulkan), `"devctl list --probe vulkan -o yaml" says why`}
 	}
 	isWhole := true
 	for d := range inv.All() {
@@ -74,20 +74,20 @@ func vulkanEntries(inv *device.Inventory) (entries []vulkanEntry, unsure *doubt)
 	slices.SortFunc(entries, func(a, b vulkanEntry) int { return a.Index - b.Index })
 	for i, e := range entries {
 		if e.Traits == nil {
-			return nil, &doubt{"it is not recorded which of Vulkan's devices ggml keeps", askVulkan}
+			return nil, &ambiguity{"it is not recorded which of Vulkan's devices ggml keeps", askVulkan}
 		}
 		isWhole = isWhole && e.Index == i
 	}
 	switch {
 	case !isWhole && len(entries) > 0:
-		return nil, &doubt{"some of Vulkan's devices are not known, or cannot be told apart", seeList}
+		return nil, &ambiguity{"some of Vulkan's devices are not known, or cannot be told apart", seeList}
 	case isOrderedByDesktop(inv, entries):
-		return nil, &doubt{
+		return nil, &ambiguity{
 			"Mesa may have put the desktop's GPU first, which it does not do for llama.cpp",
 			"run devctl without DISPLAY and WAYLAND_DISPLAY",
 		}
 	}
-	return entries, doubtOfFilter(inv)
+	return entries, ambiguityOfFilter(inv)
 }
 
 // isOrderedByDesktop reports whether a GPU stands before the firmware's, which is Mesa's default without a desktop.
@@ -98,7 +98,7 @@ func isOrderedByDesktop(inv *device.Inventory, entries []vulkanEntry) bool {
 }
 
 // chosenByGGMLMask reads Vulkan's own indices, up to the first text that is no number.
-func chosenByGGMLMask(entries []vulkanEntry, mask string) (chosen []vulkanEntry, unsure *doubt) {
+func chosenByGGMLMask(entries []vulkanEntry, mask string) (chosen []vulkanEntry, unsure *ambiguity) {
 	for word := range strings.FieldsSeq(strings.ReplaceAll(mask, ",", " ")) {
 		index, rest, isNumber := kit.Strtol(word, 10)
 		if !isNumber {
@@ -106,7 +106,7 @@ func chosenByGGMLMask(entries []vulkanEntry, mask string) (chosen []vulkanEntry,
 		}
 		if index < 0 || index >= len(entries) { // a negative one wraps around
 			effect := "names a device beyond Vulkan's " + strconv.Itoa(len(entries))
-			return nil, doubtOfVariable(stack.GGMLVulkanMask, effect+", so that ggml's Vulkan backend fails")
+			return nil, ambiguityOfVariable(stack.GGMLVulkanMask, effect+", so that ggml's Vulkan backend fails")
 		}
 		chosen = append(chosen, entries[index])
 		if rest != "" {
@@ -123,12 +123,12 @@ func keptByGGML(entries []vulkanEntry) (kept []vulkanEntry) {
 		if !isRealGPU || !e.Traits.Storage16 {
 			continue
 		}
-		twin := slices.IndexFunc(kept, func(other vulkanEntry) bool { return other.identity() == e.identity() })
+		identicalCard := slices.IndexFunc(kept, func(other vulkanEntry) bool { return other.identity() == e.identity() })
 		switch {
-		case twin < 0:
+		case identicalCard < 0:
 			kept = append(kept, e)
-		case e.driverRank() < kept[twin].driverRank():
-			kept = append(slices.Delete(kept, twin, twin+1), e)
+		case e.driverRank() < kept[identicalCard].driverRank():
+			kept = append(slices.Delete(kept, identicalCard, identicalCard+1), e)
 		}
 	}
 	firstNotCPU := slices.IndexFunc(entries, func(e vulkanEntry) bool { return e.Kind != device.CPU })

@@ -6,10 +6,10 @@ import "devctl/internal/device"
 // are a partition's, such as 0000:0a:00.0/1, and those of devices off the bus, such as 3d00000.gpu.
 var ID = &Notation{
 	Name: "id", Example: "0000:41:00.0/1", About: "the id in devctl's JSON",
-	sorts: []*sort{idSort}, list: listIDs, read: readID, readNeedsOneOf: "./",
+	nameTypes: []*nameType{idType}, list: listIDs, read: readID, readNeedsOneOf: "./",
 }
 
-var idSort = &sort{typ: "id", written: "*"}
+var idType = &nameType{typ: "id", written: "*"}
 
 var (
 	// anyID is what is taken when the notation is given.
@@ -23,12 +23,12 @@ func readID(text string) Name {
 	m := partitionID(text)
 	isOfPartition := m != nil && (readPCI(m[1]).Known() || readUUID(m[1]).Known())
 	if isOfPartition || platformID(text) != nil {
-		return idSort.withText(text)
+		return idType.withText(text)
 	}
 	return Name{}
 }
 
-func idOf(d *device.Device) Name { return idSort.withText(device.Printable(string(d.ID))) }
+func idOf(d *device.Device) Name { return idType.withText(device.Printable(string(d.ID))) }
 
 // listIDs also finds an accelerator by its node, which has no notation.
 func listIDs(l *listing) {
@@ -36,7 +36,7 @@ func listIDs(l *listing) {
 		l.add(d, idOf(d))
 		if d.Kind == device.Accelerator {
 			for _, node := range d.Nodes {
-				l.add(d, idSort.withText(node.Path))
+				l.add(d, idType.withText(node.Path))
 			}
 		}
 	}
@@ -44,11 +44,11 @@ func listIDs(l *listing) {
 
 // readID reads what is in no notation as the id of one of the machine's devices, which can be any word, such as gpu.
 func (t *Translator) readID(text string) Name {
-	ix, err := t.look(device.Need{}) // so that a typing error waits for no driver
+	ix, err := t.indexFor(device.Need{}) // so that a typing error waits for no driver
 	if err != nil {
 		return Name{}
 	}
-	if found := ix.listing(ID).find(idSort.withText(text)); len(found) == 1 {
+	if found := ix.listing(ID).find(idType.withText(text)); len(found) == 1 {
 		return idOf(found[0])
 	}
 	return Name{}

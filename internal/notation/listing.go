@@ -9,7 +9,7 @@ import (
 // listing is one machine's devices under the names of one notation.
 type listing struct {
 	*Index
-	// owner is the maker whose cards have the names that NVIDIA and AMD share.
+	// owner is the vendor whose cards have the names that NVIDIA and AMD share.
 	owner   device.Vendor
 	printed map[*device.Device]Name
 	devices map[Name][]*device.Device // in the inventory's order
@@ -17,8 +17,8 @@ type listing struct {
 	findOther func(Name) []*device.Device
 
 	// The reasons why a name that was not added may yet be a device's, and why a device without a name may have one.
-	unsureNames   map[*sort]*doubt
-	unsureDevices map[*device.Device]*doubt
+	unsureNames   map[*nameType]*ambiguity
+	unsureDevices map[*device.Device]*ambiguity
 }
 
 // listing returns a notation's, which it makes when first asked.
@@ -26,10 +26,10 @@ func (ix *Index) listing(t *Notation) *listing {
 	if ix.listings[t] == nil {
 		l := &listing{
 			Index: ix, owner: ix.owner, printed: map[*device.Device]Name{}, devices: map[Name][]*device.Device{},
-			unsureNames: map[*sort]*doubt{}, unsureDevices: map[*device.Device]*doubt{},
+			unsureNames: map[*nameType]*ambiguity{}, unsureDevices: map[*device.Device]*ambiguity{},
 		}
 		t.list(l)
-		if cpu := sortOfAPI(t.sorts, device.DLCPU); cpu != nil && ix.cpu != nil {
+		if cpu := typeOfAPI(t.nameTypes, device.DLCPU); cpu != nil && ix.cpu != nil {
 			l.add(ix.cpu, cpu.at(NoIndex))
 		}
 		ix.listings[t] = l
@@ -56,12 +56,12 @@ func (l *listing) addUnprinted(d *device.Device, n Name) {
 	}
 }
 
-// isRivals reports whether d has the name only to a program built for the maker that does not own it.
+// isRivals reports whether d has the name only to a program built for the vendor that does not own it.
 func (l *listing) isRivals(n Name, d *device.Device) bool {
-	return n.isOwners && d.Vendor != l.owner && d.Vendor.SharesCUDAName()
+	return n.dependsOnOwner && d.Vendor != l.owner && d.Vendor.SharesCUDAName()
 }
 
-func keyOf(n Name) Name { return Name{n.sort, n.id(), strings.ToLower(n.text)} }
+func keyOf(n Name) Name { return Name{n.nameType, n.id(), strings.ToLower(n.text)} }
 
 func (l *listing) find(n Name) []*device.Device {
 	found := l.devices[keyOf(n)]
@@ -71,8 +71,8 @@ func (l *listing) find(n Name) []*device.Device {
 	return found
 }
 
-// doubt records, unless there is none, a doubt about a sort's other names and about the devices that it concerns.
-func (l *listing) doubt(s *sort, unsure *doubt, concerns func(*device.Device) bool) {
+// ambiguity records, unless there is none, a doubt about a type's other names and about the devices that it concerns.
+func (l *listing) ambiguity(s *nameType, unsure *ambiguity, concerns func(*device.Device) bool) {
 	if unsure == nil {
 		return
 	}
@@ -84,20 +84,20 @@ func (l *listing) doubt(s *sort, unsure *doubt, concerns func(*device.Device) bo
 
 // addCounted numbers the devices from 0. The doubt is about whatever follows them. Only those
 // that it concerns are printed so, since a program may have a better way to reach the others.
-func (l *listing) addCounted(s *sort, counted []*device.Device, unsure *doubt, concerns func(*device.Device) bool) {
+func (l *listing) addCounted(s *nameType, counted []*device.Device, unsure *ambiguity, concerns func(*device.Device) bool) {
 	for i, d := range counted {
 		if concerns(d) {
 			l.add(d, s.at(int64(i)))
 		}
 		l.addUnprinted(d, s.at(int64(i)))
 	}
-	l.doubt(s, unsure, concerns)
+	l.ambiguity(s, unsure, concerns)
 }
 
 // addOrdinals numbers the devices of an API as torch and DLPack do, unless there is a doubt.
-func (l *listing) addOrdinals(s *sort, api device.DLPackType, unsure *doubt) {
+func (l *listing) addOrdinals(s *nameType, api device.DLPackType, unsure *ambiguity) {
 	isOfAPI := func(d *device.Device) bool { return d.Names.DLPack.Type == api }
-	l.doubt(s, unsure, isOfAPI)
+	l.ambiguity(s, unsure, isOfAPI)
 	if unsure == nil {
 		for _, d := range l.inv.Select(isOfAPI) {
 			l.add(d, s.at(int64(d.Names.DLPack.Index)))

@@ -37,7 +37,7 @@ type noDeviceError struct {
 }
 
 func (e *noDeviceError) Error() string {
-	if unsure := e.findDoubt(); unsure != nil {
+	if unsure := e.findAmbiguity(); unsure != nil {
 		return "which device " + e.name.String() + " means is not sure here: " + unsure.why
 	}
 	const most = 16
@@ -60,24 +60,24 @@ func (e *noDeviceError) Error() string {
 }
 
 func (e *noDeviceError) Hint() string {
-	if unsure := e.findDoubt(); unsure != nil {
+	if unsure := e.findAmbiguity(); unsure != nil {
 		return unsure.next
 	}
 	isCalledSo := func(d *device.Device) bool { return keyOf(e.printed[d]) == keyOf(e.name) }
-	if rival := e.inv.Find(isCalledSo); rival != nil && e.name.sort == torchCUDA {
+	if rival := e.inv.Find(isCalledSo); rival != nil && e.name.nameType == torchCUDA {
 		return "cuda:N means " + e.owner.Title() + "'s cards here; " +
 			"for " + rival.Label() + " pass --vendor " + string(rival.Vendor)
 	}
 	return seeNames(e.name.Notation)
 }
 
-// findDoubt returns the reason why a device may have the name all the same, or nil.
-func (e *noDeviceError) findDoubt() *doubt {
-	if unsure := cmp.Or(e.name.doubt, e.unsureNames[e.name.sort]); unsure != nil {
+// findAmbiguity returns the reason why a device may have the name all the same, or nil.
+func (e *noDeviceError) findAmbiguity() *ambiguity {
+	if unsure := cmp.Or(e.name.ambiguity, e.unsureNames[e.name.nameType]); unsure != nil {
 		return unsure
 	}
 	n := e.name
-	runtime := cmp.Or(n.Notation.runtime, apis[n.apiFor(e.owner)].maker.Runtime())
+	runtime := cmp.Or(n.Notation.runtime, apis[n.apiFor(e.owner)].vendor.Runtime())
 	if n.Notation == Wgpu {
 		runtime = e.inv.WgpuRuntime()
 	}
@@ -93,7 +93,7 @@ func (e *noDeviceError) findDoubt() *doubt {
 		return nil
 	}
 	why := runtime.Title() + "'s number for " + d.Label() + " is not known"
-	return &doubt{why, cmp.Or(whyUnasked(e.inv, runtime), useFixedName)}
+	return &ambiguity{why, cmp.Or(whyUnasked(e.inv, runtime), useFixedName)}
 }
 
 // noNameError is a device that has no name in a notation.

@@ -16,40 +16,40 @@ const NoIndex = device.NoIndex
 
 // Name is a parsed name. Names are comparable, and the zero value is no name.
 type Name struct {
-	*sort
+	*nameType
 	Index int64
-	text  string // what else tells it from the others of its sort, such as an address or a UUID
+	text  string // what else tells it from the others of its type, such as an address or a UUID
 }
 
-// sort is what names have in common that differ only in their index or text, as cuda:0 and cuda:1 do.
-type sort struct {
+// nameType is what names have in common that differ only in their index or text, as cuda:0 and cuda:1 do.
+type nameType struct {
 	Notation *Notation
 	typ      string // as people are shown it; if empty, the name's text is
 	// written is the canonical spelling, with # for the index and * for the text.
 	written string
 	// words stand for it in its notation's forms.
 	words []string
-	// forms and bareForms are further spellings of this sort alone.
+	// forms and bareForms are further spellings of this type alone.
 	forms, bareForms []string
 
 	// api is the DLPack type whose id the index is, or is on most machines.
 	api device.DLPackType
-	// isOwners is set where the api is CUDA or ROCm, whichever maker owns the name in this run.
-	isOwners bool
-	need     device.Need // to find its device, if that is not what the notation needs
+	// dependsOnOwner is set where the api is CUDA or ROCm, whichever vendor owns the name in this run.
+	dependsOnOwner bool
+	need           device.Need // to find its device, if that is not what the notation needs
 	// isSecondary is set if it only finds a device, which is printed by another name in the same notation.
 	isSecondary bool
-	// doubt says why no name of this sort tells one device, if so.
-	doubt *doubt
+	// ambiguity says why no name of this type tells one device, if so.
+	ambiguity *ambiguity
 }
 
-func (s *sort) at(index int64) Name { return Name{sort: s, Index: index} }
+func (s *nameType) at(index int64) Name { return Name{nameType: s, Index: index} }
 
-func (s *sort) withText(text string) Name { return Name{s, NoIndex, text} }
+func (s *nameType) withText(text string) Name { return Name{s, NoIndex, text} }
 
-// findSort returns the first sort that match accepts, or nil.
-func findSort(sorts []*sort, match func(*sort) bool) *sort {
-	for _, s := range sorts {
+// findType returns the first type that match accepts, or nil.
+func findType(nameTypes []*nameType, match func(*nameType) bool) *nameType {
+	for _, s := range nameTypes {
 		if match(s) {
 			return s
 		}
@@ -57,14 +57,14 @@ func findSort(sorts []*sort, match func(*sort) bool) *sort {
 	return nil
 }
 
-// sortCalled returns the sort that has a word, in any letter case, or nil.
-func sortCalled(sorts []*sort, word string) *sort {
+// typeCalled returns the type that has a word, in any letter case, or nil.
+func typeCalled(nameTypes []*nameType, word string) *nameType {
 	isWord := func(own string) bool { return strings.EqualFold(own, word) }
-	return findSort(sorts, func(s *sort) bool { return slices.ContainsFunc(s.words, isWord) })
+	return findType(nameTypes, func(s *nameType) bool { return slices.ContainsFunc(s.words, isWord) })
 }
 
 // Known reports whether there is a name.
-func (n Name) Known() bool { return n.sort != nil }
+func (n Name) Known() bool { return n.nameType != nil }
 
 // AppendTo appends the canonical spelling.
 func (n Name) AppendTo(b []byte) []byte {
@@ -141,7 +141,7 @@ func (n Name) checkRange() problem {
 		return "torch keeps an index in one signed byte, so one above 127 would silently name another device"
 	case n.Index == math.MaxInt64:
 		return "the index is too large"
-	case n.Index > math.MaxInt32 && n.sort != wgpuExisting:
+	case n.Index > math.MaxInt32 && n.nameType != wgpuExisting:
 		return "an index has 32 bits, so at most 2147483647"
 	}
 	return ""

@@ -1,7 +1,7 @@
 // Package notation parses, formats and translates device names, and looks
 // them up in an Inventory. It does no I/O.
 //
-// A notation is an entry in All: a table of its sorts of name, and a function that lists a machine's devices by them.
+// A notation is an entry in All: a table of its types of name, and a function that lists a machine's devices by them.
 package notation
 
 import (
@@ -20,15 +20,15 @@ type Notation struct {
 	// Example and About are its line in the help.
 	Example, About string
 
-	sorts []*sort
+	nameTypes []*nameType
 	// list names the devices of a machine. A notation without it only writes its base's names in another way.
 	list func(*listing)
 	base *Notation // the notation that reads its names, if that is another
 	need device.Need
-	// runtime is the one whose devices it counts, if that is the same for every maker.
+	// runtime is the one whose devices it counts, if that is the same for every vendor.
 	runtime device.Runtime
 
-	// forms are the spellings of each of its sorts' words; see shape.go.
+	// forms are the spellings of each of its types' words; see shape.go.
 	forms []string
 	// bareForms could be in any notation, so they are read only when this one is asked for.
 	bareForms []string
@@ -50,11 +50,11 @@ var All = []*Notation{
 	GGML, GGMLVulkan, TensorFlow, JAX, DRM, CDI, AMDSMI, ID,
 }
 
-// A sort cannot name its notation where it is declared, since the notation's functions name the sort.
+// A type cannot name its notation where it is declared, since the notation's functions name the type.
 func init() {
 	for _, t := range All {
 		t.shapes = lazyShapes(strings.ToLower, t)
-		for _, s := range t.sorts {
+		for _, s := range t.nameTypes {
 			s.Notation = t
 		}
 	}
@@ -97,15 +97,15 @@ func Types() (types []string) {
 	for _, t := range All {
 		types = append(types, t.types()...)
 	}
-	for _, maker := range device.Vendors() {
-		types = append(types, string(maker))
+	for _, vendor := range device.Vendors() {
+		types = append(types, string(vendor))
 	}
 	slices.Sort(types)
 	return slices.Compact(types)
 }
 
 func (t *Notation) types() (types []string) {
-	for _, s := range t.sorts {
+	for _, s := range t.nameTypes {
 		if s.typ != "" {
 			types = append(types, s.typ)
 		}

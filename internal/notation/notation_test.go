@@ -10,16 +10,16 @@ import (
 	"devctl/internal/hint"
 )
 
-// textOf gives a random text for each sort that has one.
-var textOf = map[*sort]func(*rand.Rand) string{
-	pciSort: func(r *rand.Rand) string {
+// textOf gives a random text for each type that has one.
+var textOf = map[*nameType]func(*rand.Rand) string{
+	pciType: func(r *rand.Rand) string {
 		return device.NewPCIAddr(r.Uint32()>>r.IntN(32), r.Uint32N(256), r.Uint32N(32), r.Uint32N(8)).String()
 	},
-	vendorSort:        func(r *rand.Rand) string { return string(device.Vendors()[r.IntN(len(device.Vendors()))]) },
-	uuidSort:          oneOf("GPU-%08x-1f", "MIG-%08x", "MIG-GPU-%x/1/0"),
+	vendorType:        func(r *rand.Rand) string { return string(device.Vendors()[r.IntN(len(device.Vendors()))]) },
+	uuidType:          oneOf("GPU-%08x-1f", "MIG-%08x", "MIG-GPU-%x/1/0"),
 	anyCode:           oneOf("2%d", "9%d"),
 	nodeLink:          oneOf("pci-0000:%02x:00.0-render", "platform-%x.gpu-card"),
-	idSort:            oneOf("0000:0a:00.0/%d", "%d00000.gpu", "soc:gpu%d"),
+	idType:            oneOf("0000:0a:00.0/%d", "%d00000.gpu", "soc:gpu%d"),
 	otherTasksGPU:     oneOf("/job:worker/task:%d"),
 	otherTasksCPU:     oneOf("/replica:1%d"),
 	otherProcessesGPU: oneOf("1%d"),
@@ -32,16 +32,16 @@ func oneOf(formats ...string) func(*rand.Rand) string {
 // randomName returns a name as the notation writes it.
 func randomName(r *rand.Rand, t *Notation) Name {
 	for {
-		sorts := t.Base().sorts
-		n := sorts[r.IntN(len(sorts))].at(r.Int64N(128))
-		if textOf[n.sort] != nil {
-			n.text = textOf[n.sort](r)
+		nameTypes := t.Base().nameTypes
+		n := nameTypes[r.IntN(len(nameTypes))].at(r.Int64N(128))
+		if textOf[n.nameType] != nil {
+			n.text = textOf[n.nameType](r)
 		}
 		if !strings.Contains(n.written, "#") || t == Torch && r.IntN(4) == 0 {
 			n.Index = NoIndex
 		}
 		if t == CDI {
-			n = cdiName(cdiMaker(n.sort), oneOf("%d", "%d:0", "card%d", "GPU-%08x")(r))
+			n = cdiName(cdiVendor(n.nameType), oneOf("%d", "%d:0", "card%d", "GPU-%08x")(r))
 		}
 		if spelled, err := withoutMeaninglessID(n).spelled(t, n); err == nil {
 			return spelled
@@ -60,11 +60,11 @@ func TestEveryNotationRoundTrips(t *testing.T) {
 				if err == nil {
 					got, err = got.spelled(notation, got)
 				}
-				if err != nil || got.sort != want.sort || !strings.EqualFold(got.String(), text) {
+				if err != nil || got.nameType != want.nameType || !strings.EqualFold(got.String(), text) {
 					t.Fatalf("%s: Parse(%q) = %v, %v; want %v", notation.Name, typed, got, err, want)
 				}
 				// An id and a task are looked up in any case, but have no usual one.
-				if keepsCase := notation == ID || want.doubt == doubtOfTask; !keepsCase && got.String() != text {
+				if keepsCase := notation == ID || want.ambiguity == ambiguityOfTask; !keepsCase && got.String() != text {
 					t.Fatalf("%s: %q is written %q, want %q", notation.Name, typed, got, text)
 				}
 			}
@@ -73,7 +73,7 @@ func TestEveryNotationRoundTrips(t *testing.T) {
 }
 
 // A form that an earlier notation reads first could never be detected.
-func TestEverySortIsDetectedAsItIsWritten(t *testing.T) {
+func TestEveryTypeIsDetectedAsItIsWritten(t *testing.T) {
 	r := rand.New(rand.NewPCG(5, 6))
 	for _, notation := range []*Notation{NVML, Vulkan, OpenCL, AMDSMI, DLPack, DLPackName, Wgpu, GGML, TensorFlow, JAX, DRM, CDI} {
 		for range 200 {

@@ -17,11 +17,11 @@ type answerBasis struct {
 
 // recordVendor notes that a name, which was given or is the answer, stands for one of a vendor's GPUs.
 func (t *Translator) recordVendor(n Name, vendor device.Vendor) {
-	if !n.isOwners {
+	if !n.dependsOnOwner {
 		return
 	}
 	t.basis.owner = true
-	if n.sort == torchCUDA && vendor != t.index.owner {
+	if n.nameType == torchCUDA && vendor != t.index.owner {
 		t.basis.otherVendor = vendor
 	}
 }

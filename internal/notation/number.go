@@ -15,7 +15,7 @@ var gpuNumber = matching(`(?:gpu +)?((?:nvml:|dxgi:)?\d+(?:/\d+)?)`)
 // readNumber returns the id of the GPU that has a number. Where the
 // numbers are not bare, a bare one is still taken if no numbering gives it to another GPU.
 func (t *Translator) readNumber(number string) (Name, error) {
-	ix, err := t.look(device.NeedOrder)
+	ix, err := t.indexFor(device.NeedOrder)
 	if err != nil {
 		return Name{}, err
 	}

@@ -7,22 +7,22 @@ import (
 )
 
 // NVIDIA's and AMD's cards are both cuda:N, each to its own build of torch.
-// One maker owns the name in a run, and the other is its rival.
+// One vendor owns the name in a run, and the other is its rival.
 
-// apiFor returns the API that a sort's names count in, given the owner.
-func (s *sort) apiFor(owner device.Vendor) device.DLPackType {
-	if s.isOwners {
-		return apiOfMaker(owner)
+// apiFor returns the API that a type's names count in, given the owner.
+func (s *nameType) apiFor(owner device.Vendor) device.DLPackType {
+	if s.dependsOnOwner {
+		return apiOfVendor(owner)
 	}
 	return s.api
 }
 
 // apiOf returns the API that n counts in. It looks at the machine only if the owner decides that.
 func (t *Translator) apiOf(n Name) (device.DLPackType, error) {
-	if !n.isOwners || t.Vendor.SharesCUDAName() {
+	if !n.dependsOnOwner || t.Vendor.SharesCUDAName() {
 		return n.apiFor(t.Vendor), nil
 	}
-	ix, err := t.look(device.Need{Detail: device.DetailOwner})
+	ix, err := t.indexFor(device.Need{Detail: device.DetailOwner})
 	if err != nil {
 		return 0, err
 	}
@@ -33,8 +33,8 @@ func (t *Translator) apiOf(n Name) (device.DLPackType, error) {
 	return n.apiFor(ix.owner), nil
 }
 
-// frameworkMaker is the maker whose GPUs a name without a maker means: the only one that has any, or cuda:N's owner.
-func (ix *Index) frameworkMaker() device.Vendor {
+// frameworkVendor is the vendor whose GPUs a name without a vendor means: the only one that has any, or cuda:N's owner.
+func (ix *Index) frameworkVendor() device.Vendor {
 	computes := func(d *device.Device) bool { return d.Vendor.SharesCUDAName() && d.In(d.Vendor.Runtime()) }
 	ownerStands := ix.owner == ix.chosen || ix.inv.CUDAOwner != "" || stack.Drives(ix.inv, ix.owner)
 	if other := ix.inv.Find(computes); other != nil && !ownerStands {
@@ -49,7 +49,7 @@ func (t *Translator) checkOwner(n Name, vendor device.Vendor) error {
 	if vendor == t.Vendor {
 		return nil
 	}
-	ix, err := t.look(device.Need{Detail: device.DetailOwner})
+	ix, err := t.indexFor(device.Need{Detail: device.DetailOwner})
 	if err != nil {
 		return err
 	}
@@ -68,11 +68,11 @@ func (t *Translator) checkOwner(n Name, vendor device.Vendor) error {
 }
 
 // rivalError refuses a name, in Torch or TensorFlow, that the owner would read as one of its own cards.
-func rivalError(subject string, maker, owner device.Vendor, to *Notation) error {
+func rivalError(subject string, vendor, owner device.Vendor, to *Notation) error {
 	name, program := "cuda:N", "torch"
 	if to == TensorFlow {
 		name, program = "/GPU:N", "TensorFlow"
 	}
-	next := "pass --vendor " + string(maker) + " if the name is for a " + program + " built for " + maker.Title()
-	return hint.Errorf(next, "%s is an %s device, but here %s means %s's cards", subject, maker.Title(), name, owner.Title())
+	next := "pass --vendor " + string(vendor) + " if the name is for a " + program + " built for " + vendor.Title()
+	return hint.Errorf(next, "%s is an %s device, but here %s means %s's cards", subject, vendor.Title(), name, owner.Title())
 }

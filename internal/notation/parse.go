@@ -67,7 +67,7 @@ func parse(input string, from *Notation) (Name, problem) {
 // readText asks the notations whose names hold more than a word and numbers.
 func readText(text string, from *Notation) (Name, problem) {
 	if from == ID && anyID(text) != nil {
-		return idSort.withText(text), ""
+		return idType.withText(text), ""
 	}
 	for _, t := range All {
 		mayBeIn := t.readNeedsOneOf == "" || strings.ContainsAny(text, t.readNeedsOneOf)

@@ -11,16 +11,16 @@ import (
 // a tile has its card's.
 var PCI = &Notation{
 	Name: "pci", Example: "0000:41:00.0", About: "the PCI address, as lspci shows it",
-	sorts: []*sort{pciSort}, list: listPCI, read: readPCI, readNeedsOneOf: ":-",
+	nameTypes: []*nameType{pciType}, list: listPCI, read: readPCI, readNeedsOneOf: ":-",
 }
 
-var pciSort = &sort{typ: "pci", written: "*"}
+var pciType = &nameType{typ: "pci", written: "*"}
 
 func pciName(address device.PCIAddr) Name {
 	if address == 0 {
 		return Name{}
 	}
-	return pciSort.withText(address.String())
+	return pciType.withText(address.String())
 }
 
 func readPCI(text string) Name {

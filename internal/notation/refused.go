@@ -95,7 +95,7 @@ var refusals = []refusal{
 		matching(`TpuDevice\(.+|TPU_\d+\(.+`),
 		"this is a TPU, whose id JAX counts across hosts; it has no name in other notations", "",
 	},
-	{matching(`\w+\.com/gpu=all`), "this is all of a maker's GPUs, not one device", ""},
+	{matching(`\w+\.com/gpu=all`), "this is all of a vendor's GPUs, not one device", ""},
 	{
 		matching(`\{.*`), "this object is neither a torch device nor a DLPack one",
 		`write it as in {"type":"cuda","index":1} or {"device_type":2,"device_id":1}`,
@@ -105,7 +105,7 @@ var refusals = []refusal{
 // explainRefusal says why a known spelling is refused, and how to write what may be meant. why is "" for any other.
 func explainRefusal(text string, from *Notation) (why, next string) {
 	if m := wgpuWithoutIndex(text); m != nil {
-		return "it needs an index", "write it as in " + sortCalled(wgpuSorts, m[1]+m[2]).at(0).String()
+		return "it needs an index", "write it as in " + typeCalled(wgpuTypes, m[1]+m[2]).at(0).String()
 	}
 	if m := listOfIndexes(text); m != nil {
 		return explainListOfIndexes(m[1], m[2], from)

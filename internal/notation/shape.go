@@ -7,7 +7,7 @@ import (
 	"sync"
 )
 
-// Most names are a word and a number or two, in one of a notation's forms. In a form, @ stands for each of a sort's
+// Most names are a word and a number or two, in one of a notation's forms. In a form, @ stands for each of a type's
 // words, # for the index, % for a code, and ' for either quote. A form with a blank takes any blanks anywhere.
 //
 // The shape of a name is its text without blanks, and with # for each number. Every form is spelled out into the
@@ -60,7 +60,7 @@ func readNumber(s string) (value int64, length int) {
 
 // reading is one thing that a shape can mean.
 type reading struct {
-	*sort
+	*nameType
 	indexAt, codeAt int // among the numbers, or -1
 	takesBlanks     bool
 	isBare          bool
@@ -80,7 +80,7 @@ func lazyShapes(inCase func(string) string, notations ...*Notation) shapes {
 
 func spellOut(inCase func(string) string, notations []*Notation) map[string][]reading {
 	readings, toShape := map[string][]reading{}, strings.NewReplacer(" ", "", "%", "#")
-	add := func(s *sort, forms []string, isBare bool) {
+	add := func(s *nameType, forms []string, isBare bool) {
 		for _, form := range forms {
 			r := reading{s, placeOf(form, "#", "%"), placeOf(form, "%", "#"), strings.Contains(form, " "), isBare}
 			form, words := toShape.Replace(form), s.words
@@ -94,7 +94,7 @@ func spellOut(inCase func(string) string, notations []*Notation) map[string][]re
 		}
 	}
 	for _, t := range notations {
-		for _, s := range t.sorts {
+		for _, s := range t.nameTypes {
 			if t.base == nil {
 				add(s, slices.Concat([]string{s.written}, s.forms, t.forms), false)
 				add(s, slices.Concat(s.bareForms, t.bareForms), true)

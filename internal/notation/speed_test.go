@@ -34,7 +34,7 @@ func convertLine(tb testing.TB, translator *Translator, b []byte, line string, t
 }
 
 func TestConvertingDoesNotAllocate(t *testing.T) {
-	translator, buf := translatorFor(machines()["two makers"], Auto), make([]byte, 0, 64)
+	translator, buf := translatorFor(machines()["two vendors"], Auto), make([]byte, 0, 64)
 	for _, s := range streams {
 		line := s.line
 		convert := func() { buf = convertLine(t, translator, buf, line, s.to) }
@@ -47,7 +47,7 @@ func TestConvertingDoesNotAllocate(t *testing.T) {
 func BenchmarkConvert(b *testing.B) {
 	for _, s := range streams {
 		b.Run(s.title, func(b *testing.B) {
-			translator := translatorFor(machines()["two makers"], Auto)
+			translator := translatorFor(machines()["two vendors"], Auto)
 			var buf []byte
 			for b.Loop() {
 				buf = convertLine(b, translator, buf, s.line, s.to)

@@ -13,26 +13,26 @@ import (
 // TensorFlow is a device string. /GPU:N counts the GPUs that TensorFlow keeps, and a physical name has the ordinal.
 var TensorFlow = &Notation{
 	Name: "tensorflow", Example: "/GPU:1", About: "TensorFlow",
-	sorts: []*sort{tensorFlowGPU, tensorFlowCPU, physicalGPU, otherTasksGPU, otherTasksCPU},
-	list:  listTensorFlow, read: readWithTask, readNeedsOneOf: "/", need: device.Need{Order: true, TensorFlow: true},
+	nameTypes: []*nameType{tensorFlowGPU, tensorFlowCPU, physicalGPU, otherTasksGPU, otherTasksCPU},
+	list:      listTensorFlow, read: readWithTask, readNeedsOneOf: "/", need: device.Need{Order: true, TensorFlow: true},
 	forms:     []string{"/device:@:#", "device:@:#", "LogicalDevice(name='/device:@:#', device_type='@')"},
 	bareForms: []string{"@:#"},
 }
 
 var (
-	tensorFlowGPU = &sort{typ: "gpu", written: "/GPU:#", words: []string{"GPU"}, bareForms: []string{"#"}, isOwners: true}
-	tensorFlowCPU = &sort{
+	tensorFlowGPU = &nameType{typ: "gpu", written: "/GPU:#", words: []string{"GPU"}, bareForms: []string{"#"}, dependsOnOwner: true}
+	tensorFlowCPU = &nameType{
 		typ: "cpu", written: "/CPU:#", words: []string{"CPU"}, api: device.DLCPU,
 		forms: []string{"/physical_device:CPU:#", "PhysicalDevice(name='/physical_device:CPU:#', device_type='CPU')"},
 	}
-	physicalGPU = &sort{
-		typ: "gpu", written: "/physical_device:GPU:#", isOwners: true, isSecondary: true,
+	physicalGPU = &nameType{
+		typ: "gpu", written: "/physical_device:GPU:#", dependsOnOwner: true, isSecondary: true,
 		forms: []string{"PhysicalDevice(name='/physical_device:GPU:#', device_type='GPU')"},
 	}
 	// The text of these is the job, replica and task.
-	otherTasksGPU = &sort{typ: "gpu", written: "*/device:GPU:#", doubt: doubtOfTask}
-	otherTasksCPU = &sort{typ: "cpu", written: "*/device:CPU:#", doubt: doubtOfTask}
-	doubtOfTask   = &doubt{
+	otherTasksGPU   = &nameType{typ: "gpu", written: "*/device:GPU:#", ambiguity: ambiguityOfTask}
+	otherTasksCPU   = &nameType{typ: "cpu", written: "*/device:CPU:#", ambiguity: ambiguityOfTask}
+	ambiguityOfTask = &ambiguity{
 		"that task may run on another host", "on the host that runs that task, convert the name without its job and task",
 	}
 )
@@ -63,8 +63,8 @@ func readWithTask(text string) Name {
 }
 
 func listTensorFlow(l *listing) {
-	l.owner = l.frameworkMaker()
-	api := apiOfMaker(l.owner)
+	l.owner = l.frameworkVendor()
+	api := apiOfVendor(l.owner)
 	counted, unsure := countTensorFlow(l.inv, l.owner)
 	l.addCounted(tensorFlowGPU, counted, unsure, func(d *device.Device) bool { return d.Names.DLPack.Type == api })
 	l.addOrdinals(physicalGPU, api, nil)
@@ -75,15 +75,15 @@ func listTensorFlow(l *listing) {
 	}
 }
 
-// countTensorFlow returns, in the order of their ordinals, the maker's GPUs that TensorFlow does not skip.
-func countTensorFlow(inv *device.Inventory, maker device.Vendor) (kept []*device.Device, unsure *doubt) {
-	runtime, api := maker.Runtime(), apiOfMaker(maker)
-	gpus := inv.Select(func(d *device.Device) bool { return d.Vendor == maker && d.In(runtime) })
+// countTensorFlow returns, in the order of their ordinals, the vendor's GPUs that TensorFlow does not skip.
+func countTensorFlow(inv *device.Inventory, vendor device.Vendor) (kept []*device.Device, unsure *ambiguity) {
+	runtime, api := vendor.Runtime(), apiOfVendor(vendor)
+	gpus := inv.Select(func(d *device.Device) bool { return d.Vendor == vendor && d.In(runtime) })
 	slices.SortFunc(gpus, func(a, b *device.Device) int { return a.Names.DLPack.Index - b.Names.DLPack.Index })
 	for i, d := range gpus {
 		if d.Names.DLPack != (device.DLPackName{Type: api, Index: i}) {
 			why := "the order of " + runtime.Title() + "'s devices is not known"
-			return nil, &doubt{why, cmp.Or(whyUnasked(inv, runtime), useFixedName)}
+			return nil, &ambiguity{why, cmp.Or(whyUnasked(inv, runtime), useFixedName)}
 		}
 	}
 	if stack.TensorFlowKeepsAll(inv, gpus) {
@@ -105,7 +105,7 @@ func countTensorFlow(inv *device.Inventory, maker device.Vendor) (kept []*device
 const usualMinimum = 8
 
 // tensorFlowKeeps judges one of the GPUs that TensorFlow sees, which are not all alike.
-func tensorFlowKeeps(inv *device.Inventory, d *device.Device, gpus []*device.Device) (bool, *doubt) {
+func tensorFlowKeeps(inv *device.Inventory, d *device.Device, gpus []*device.Device) (bool, *ambiguity) {
 	const usePhysical = "a name such as /physical_device:GPU:0 has the same number as cuda:0"
 	minimum, err := strconv.Atoi(strings.TrimSpace(inv.Masks[stack.TensorFlowMinimum]))
 	isChosen := err == nil && minimum >= 0
@@ -121,12 +121,12 @@ func tensorFlowKeeps(inv *device.Inventory, d *device.Device, gpus []*device.Dev
 	takesAnySize := isChosen && minimum <= 1
 	switch {
 	case count == 0 && !isLargeRadeon && !takesAnySize:
-		return false, &doubt{"TensorFlow skips small GPUs, and the size of " + d.Label() + " is not known", usePhysical}
+		return false, &ambiguity{"TensorFlow skips small GPUs, and the size of " + d.Label() + " is not known", usePhysical}
 	case count > 0 && count < minimum:
 		return false, nil
 	case dependsOnBuild(d, gpus):
 		why := "TensorFlow skips a GPU that it was not built for, as it may " + d.Label() + ", which is " + d.Arch
-		return false, &doubt{device.Printable(why), usePhysical}
+		return false, &ambiguity{device.Printable(why), usePhysical}
 	}
 	return true, nil
 }

@@ -13,12 +13,12 @@ var (
 	// AMDSMI is the index of amd-smi and rocm-smi. It goes by PCI address, which HIP's does not, and obeys no mask.
 	AMDSMI = &Notation{
 		Name: "amd-smi", Example: "amd-smi:1", About: "amd-smi and rocm-smi",
-		sorts: []*sort{amdSMI}, list: listAMDSMI, need: device.NeedState, bareForms: []string{"#"},
+		nameTypes: []*nameType{amdSMI}, list: listAMDSMI, need: device.NeedState, bareForms: []string{"#"},
 	}
 )
 
 func indexIn(r device.Runtime, about string, need device.Need) *Notation {
-	s := &sort{typ: string(r), written: string(r) + ":#"}
+	s := &nameType{typ: string(r), written: string(r) + ":#"}
 	list := func(l *listing) {
 		for d := range l.inv.All() {
 			for _, index := range indicesIn(r, d) {
@@ -28,7 +28,7 @@ func indexIn(r device.Runtime, about string, need device.Need) *Notation {
 	}
 	return &Notation{
 		Name: s.typ, Example: s.typ + ":1", About: about,
-		sorts: []*sort{s}, list: list, need: need, runtime: r, bareForms: []string{"#"},
+		nameTypes: []*nameType{s}, list: list, need: need, runtime: r, bareForms: []string{"#"},
 	}
 }
 
@@ -43,7 +43,7 @@ func indicesIn(r device.Runtime, d *device.Device) (indices []int64) {
 	return indices
 }
 
-var amdSMI = &sort{typ: "amd-smi", written: "amd-smi:#", forms: []string{"rocm-smi:#"}}
+var amdSMI = &nameType{typ: "amd-smi", written: "amd-smi:#", forms: []string{"rocm-smi:#"}}
 
 // listAMDSMI takes the numbers that the whole machine gave, so that they outlast a filter.
 func listAMDSMI(l *listing) {
@@ -53,12 +53,12 @@ func listAMDSMI(l *listing) {
 		}
 	}
 	_, unsure := countAMDUnits(l.inv, rocm.WhySMIMaySkip)
-	l.doubt(amdSMI, unsure, rocm.IsSMIUnit)
+	l.ambiguity(amdSMI, unsure, rocm.IsSMIUnit)
 }
 
 // countAMDUnits returns AMD's GPUs in PCI order, up to the first for which whyUnsure has a reason.
-func countAMDUnits(inv *device.Inventory, whyUnsure func(*device.Device) string) ([]*device.Device, *doubt) {
-	if unsure := doubtOfFilter(inv); unsure != nil {
+func countAMDUnits(inv *device.Inventory, whyUnsure func(*device.Device) string) ([]*device.Device, *ambiguity) {
+	if unsure := ambiguityOfFilter(inv); unsure != nil {
 		return nil, unsure
 	}
 	units := rocm.SMIOrder(inv)
@@ -67,7 +67,7 @@ func countAMDUnits(inv *device.Inventory, whyUnsure func(*device.Device) string)
 			return nil, filteredInventory
 		}
 		if why := whyUnsure(d); why != "" {
-			return units[:i], &doubt{d.Label() + " " + why + ", and may or may not be counted", useFixedName}
+			return units[:i], &ambiguity{d.Label() + " " + why + ", and may or may not be counted", useFixedName}
 		}
 	}
 	return units, nil

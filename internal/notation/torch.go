@@ -16,7 +16,7 @@ var (
 	// Torch is torch.device, with the spellings of CuPy and of the Rust crates that copy it.
 	Torch = &Notation{
 		Name: "torch", Example: "cuda:1", About: "PyTorch, and the libraries that copy its names",
-		sorts: torchSorts, list: listTorch, read: readTorchObject, readNeedsOneOf: "{", need: device.NeedOrder,
+		nameTypes: torchTypes, list: listTorch, read: readTorchObject, readNeedsOneOf: "{", need: device.NeedOrder,
 		forms: []string{
 			"@", "@( # )", "Device::@", "Device::@( # )", "LibTorchDevice::@", "LibTorchDevice::@( # )",
 			"Device::@( )", "DeviceType::@",
@@ -28,7 +28,7 @@ var (
 	// Ferrotorch writes that crate's Debug form.
 	Ferrotorch = &Notation{
 		Name: "ferrotorch", Example: "Cuda(1)", About: "the Rust crate ferrotorch",
-		base: Torch, sorts: []*sort{
+		base: Torch, nameTypes: []*nameType{
 			{typ: "cpu", written: "Cpu", api: device.DLCPU},
 			{typ: "cuda", written: "Cuda(#)"},
 			{typ: "xpu", written: "Xpu(#)"},
@@ -39,7 +39,7 @@ var (
 	// TrainStation writes the JSON that that crate saves.
 	TrainStation = &Notation{
 		Name: "train-station", Example: `{"type":…}`, About: "the Rust crate train-station, as JSON",
-		base: Torch, sorts: []*sort{
+		base: Torch, nameTypes: []*nameType{
 			{typ: "cpu", written: `{"type":{"variant":"Cpu","data":null},"index":0}`, api: device.DLCPU},
 			{typ: "cuda", written: `{"type":{"variant":"Cuda","data":null},"index":#}`},
 		},
@@ -47,43 +47,43 @@ var (
 )
 
 var (
-	torchCUDA = &sort{
-		typ: "cuda", written: "cuda:#", words: []string{"cuda"}, isOwners: true,
+	torchCUDA = &nameType{
+		typ: "cuda", written: "cuda:#", words: []string{"cuda"}, dependsOnOwner: true,
 		forms: []string{"Cuda { gpu_id: # }"}, // candle's
 	}
 	// torchHIP is parsed by torch, which calls AMD's GPUs cuda all the same. AmdDevice is burn's word.
-	torchHIP  = &sort{typ: "hip", written: "hip:#", words: []string{"hip", "AmdDevice"}, api: device.DLROCm}
-	torchMeta = torchSort("meta")
+	torchHIP  = &nameType{typ: "hip", written: "hip:#", words: []string{"hip", "AmdDevice"}, api: device.DLROCm}
+	torchMeta = torchType("meta")
 
-	// builtInTorchSorts are those that torch has without a plug-in.
-	builtInTorchSorts = withTorchTypes([]*sort{torchCUDA, torchHIP, torchMeta},
+	// builtInTorchTypes are those that torch has without a plug-in.
+	builtInTorchTypes = withTorchTypes([]*nameType{torchCUDA, torchHIP, torchMeta},
 		"cpu", "xpu", "mps", "ipu", "mkldnn", "opengl", "opencl", "ideep", "ve", "fpga", "maia", "xla", "lazy",
 		"vulkan", "hpu", "mtia", "privateuseone")
-	// torchSorts adds those that compute stacks and Huawei's plug-in bring.
-	torchSorts = withTorchTypes(builtInTorchSorts, append(stack.TorchTypes(), "npu")...)
+	// torchTypes adds those that compute stacks and Huawei's plug-in bring.
+	torchTypes = withTorchTypes(builtInTorchTypes, append(stack.TorchTypes(), "npu")...)
 )
 
-func torchSort(typ device.TorchType) *sort {
+func torchType(typ device.TorchType) *nameType {
 	word := string(typ)
 	code := findAPI(func(a *api) bool { return a.torch == typ })
-	return &sort{typ: word, written: word + ":#", words: []string{word}, api: code}
+	return &nameType{typ: word, written: word + ":#", words: []string{word}, api: code}
 }
 
-// withTorchTypes returns the sorts, and one more for each type that they lack.
-func withTorchTypes(sorts []*sort, types ...device.TorchType) []*sort {
+// withTorchTypes returns the types, and one more for each type that they lack.
+func withTorchTypes(nameTypes []*nameType, types ...device.TorchType) []*nameType {
 	for _, typ := range types {
-		if sortCalled(sorts, string(typ)) == nil {
-			sorts = append(sorts, torchSort(typ))
+		if typeCalled(nameTypes, string(typ)) == nil {
+			nameTypes = append(nameTypes, torchType(typ))
 		}
 	}
-	return sorts
+	return nameTypes
 }
 
-func isPlugIn(n Name) bool { return !slices.Contains(builtInTorchSorts, n.sort) }
+func isPlugIn(n Name) bool { return !slices.Contains(builtInTorchTypes, n.nameType) }
 
 // torchName returns no name for a type that torch lacks.
 func torchName(typ device.TorchType, index int64) Name {
-	return sortCalled(torchSorts, string(typ)).at(index)
+	return typeCalled(torchTypes, string(typ)).at(index)
 }
 
 // readTorchObject reads {"type":"cuda","index":1}, and train_station's JSON, where the type is itself an object.
@@ -107,7 +107,7 @@ func readTorchObject(text string) Name {
 }
 
 func listTorch(l *listing) {
-	l.owner = l.frameworkMaker()
+	l.owner = l.frameworkVendor()
 	for d := range l.inv.All() {
 		own := d.Names.Torch
 		l.add(d, torchName(own.Type, int64(own.Index)))
@@ -130,7 +130,7 @@ func (t *Translator) torchOfAPI(n Name, code device.DLPackType) (Name, error) {
 	case row.torch == device.TorchCPU:
 		return torchName(row.torch, NoIndex), nil
 	case row.torch == device.TorchCUDA:
-		return torchCUDA.at(n.id()), t.checkOwner(n, row.maker)
+		return torchCUDA.at(n.id()), t.checkOwner(n, row.vendor)
 	default:
 		return torchName(row.torch, n.id()), nil
 	}

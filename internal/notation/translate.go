@@ -21,12 +21,12 @@ const (
 
 // Translator converts names between notations for one machine, as it is at one time.
 type Translator struct {
-	// Look returns the machine's inventory with at least the facts asked for.
+	// Inventory returns the machine's inventory with at least the facts asked for.
 	// It is called only when an answer depends on facts not asked for before.
-	Look    func(device.Need) (*device.Inventory, error)
-	Vendor  device.Vendor // the user's choice, if any
-	Resolve Resolve
-	Lossy   bool // pinned and managed memory may become torch devices
+	Inventory func(device.Need) (*device.Inventory, error)
+	Vendor    device.Vendor // the user's choice, if any
+	Resolve   Resolve
+	Lossy     bool // pinned and managed memory may become torch devices
 	// Note is told what a user should know about an answer, once for each reason. It may be nil.
 	Note func(message string)
 
@@ -37,15 +37,15 @@ type Translator struct {
 	noted answerBasis // what Note has been told of
 }
 
-// look returns an index of the machine. Under Never that is an empty machine, whoever asks.
-func (t *Translator) look(need device.Need) (*Index, error) {
+// indexFor returns an index of the machine. Under Never that is an empty machine, whoever asks.
+func (t *Translator) indexFor(need device.Need) (*Index, error) {
 	if t.index != nil && t.known.Covers(need) {
 		return t.index, nil
 	}
 	inv := &device.Inventory{}
 	if t.Resolve != Never {
 		var err error
-		if inv, err = t.Look(t.known.With(need)); err != nil {
+		if inv, err = t.Inventory(t.known.With(need)); err != nil {
 			return nil, err
 		}
 	}
@@ -64,7 +64,7 @@ func (t *Translator) Find(n Name, more device.Need) (*device.Device, error) {
 }
 
 func (t *Translator) find(n Name, more device.Need) (*device.Device, error) {
-	ix, err := t.look(n.Need().With(more))
+	ix, err := t.indexFor(n.Need().With(more))
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +109,7 @@ func (t *Translator) translate(n Name, to *Notation) (Name, error) {
 // d is the device that it names, or nil if that was not looked up.
 func (t *Translator) Code(n Name, d *device.Device) int {
 	switch {
-	case n.sort == anyCode:
+	case n.nameType == anyCode:
 		return int(indexOf(n.text))
 	case n.Notation == Vulkan:
 		return int(device.DLVulkan)
@@ -119,30 +119,34 @@ func (t *Translator) Code(n Name, d *device.Device) int {
 		return int(n.api)
 	case d != nil:
 		return int(d.Names.DLPack.Type)
-	case n.isOwners:
-		return int(apiOfMaker(stack.Owner(&device.Inventory{}, t.Vendor)))
+	case n.dependsOnOwner:
+		return int(apiOfVendor(stack.Owner(&device.Inventory{}, t.Vendor)))
 	}
 	return 0
 }
 
 // withoutDevice translates n as far as the name alone tells. It returns no name if the device must be looked up.
+//
+// The order of the cases is the specification. A name stays valid in its own notation, even if it names no hardware.
+// Names that no other notation can express are refused next, before a later case could give them a number.
+// The pairs that share a numbering come last, and all the rest go by their API.
 func (t *Translator) withoutDevice(n Name, to *Notation) (Name, error) {
 	from := n.Notation
 	switch {
-	case from == to && n.sort != torchHIP:
+	case from == to && n.nameType != torchHIP:
 		return t.preferred(n)
-	case n.sort == torchMeta, n.sort == wgpuExisting:
+	case n.nameType == torchMeta, n.nameType == wgpuExisting:
 		return Name{}, fmt.Errorf("%s names no hardware, so it has no %s counterpart", n, to.Name)
 	case from == Vendor:
 		return Name{}, hint.Errorf(`"devctl best --vendor `+n.text+` --for `+to.Name+`" picks one of its devices`,
-			"%s is a maker, not a device", n)
-	case n.sort == ggmlVulkan && to == GGMLVulkan:
+			"%s is a vendor, not a device", n)
+	case n.nameType == ggmlVulkan && to == GGMLVulkan:
 		return n, nil
 	case from == OpenCL && to == DLPack:
 		return dlpackName(device.DLOpenCL, n.Index), nil
 	case from == CDI && to == Vendor:
-		return vendorName(cdiMaker(n.sort)), nil
-	case n.isOwners && from != Torch && to == Vendor: // such a name goes to the only maker that has GPUs
+		return vendorName(cdiVendor(n.nameType)), nil
+	case n.dependsOnOwner && from != Torch && to == Vendor: // such a name goes to the only vendor that has GPUs
 		return Name{}, nil
 	}
 	return t.byAPI(n, to)
@@ -152,6 +156,7 @@ func (t *Translator) withoutDevice(n Name, to *Notation) (Name, error) {
 func (t *Translator) preferred(n Name) (Name, error) {
 	switch {
 	case t.Resolve == Never:
+		return n, nil
 	case n.isSecondary:
 		return t.lookUp(n, n.Notation)
 	case n.Notation == UUID, n.Notation == CDI: // the whole UUID, or the best label, if the device is here
@@ -163,13 +168,14 @@ func (t *Translator) preferred(n Name) (Name, error) {
 }
 
 // byAPI keeps a name's number: always between torch and DLPack, which share it, and otherwise by convention.
+// A kind of memory is refused only after the cases for torch and DLPack, which can both express it.
 func (t *Translator) byAPI(n Name, to *Notation) (Name, error) {
 	api, err := t.apiOf(n)
 	switch row := &apis[api]; {
 	case err != nil:
 		return Name{}, err
-	case to == Vendor && row.maker != "":
-		return vendorName(row.maker), nil
+	case to == Vendor && row.vendor != "":
+		return vendorName(row.vendor), nil
 	case to == Torch && (n.Notation == DLPack || n.Notation == Torch):
 		return t.torchOfAPI(n, api)
 	case to == DLPack && n.Notation == Torch && !isPlugIn(n): // only its stack knows what a plug-in's device exports
@@ -205,7 +211,7 @@ func (t *Translator) lookUp(n Name, to *Notation) (Name, error) {
 func (n Name) spelled(to *Notation, subject Name) (Name, error) {
 	if n.Notation != to {
 		typ := n.Type()
-		n.sort = findSort(to.sorts, func(s *sort) bool { return s.typ == typ || s.typ == "" })
+		n.nameType = findType(to.nameTypes, func(s *nameType) bool { return s.typ == typ || s.typ == "" })
 	}
 	if !n.Known() {
 		return Name{}, fmt.Errorf("%s has no counterpart in %s, whose types are %s",

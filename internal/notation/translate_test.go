@@ -12,7 +12,7 @@ import (
 )
 
 func translatorFor(inv *device.Inventory, mode Resolve) *Translator {
-	return &Translator{Resolve: mode, Look: func(device.Need) (*device.Inventory, error) { return inv, nil }}
+	return &Translator{Resolve: mode, Inventory: func(device.Need) (*device.Inventory, error) { return inv, nil }}
 }
 
 func machineOf(devices ...device.Device) *device.Inventory {
@@ -31,7 +31,7 @@ func cardAt(bus int, v device.Vendor, uuid string) device.Device {
 
 // numbered gives a device its compute names.
 func numbered(d device.Device, index int) device.Device {
-	api := apiOfMaker(d.Vendor)
+	api := apiOfVendor(d.Vendor)
 	d.Names.Torch = device.TorchName{Type: apis[api].torch, Index: index}
 	d.Names.DLPack = device.DLPackName{Type: api, Index: index}
 	d.SetNumber(d.Vendor.Runtime(), device.NewNumber(index, device.Reported))
@@ -46,10 +46,10 @@ func drawn(d device.Device, index int) device.Device {
 }
 
 // split gives a card a partition for each UUID.
-func split(card device.Device, sort device.Partition, uuids ...string) device.Device {
+func split(card device.Device, nameType device.Partition, uuids ...string) device.Device {
 	for i, uuid := range uuids {
 		p := device.Device{ID: card.ID.Part(fmt.Sprint(i)), Vendor: card.Vendor, Kind: card.Kind}
-		p.Partition, p.UUID = sort, uuid
+		p.Partition, p.UUID = nameType, uuid
 		card.Partitions = append(card.Partitions, numbered(p, i))
 	}
 	return card
@@ -65,11 +65,11 @@ func machines() map[string]*device.Inventory {
 	return map[string]*device.Inventory{
 		"empty":  {},
 		"no GPU": machineOf(),
-		"two makers": machineOf(
+		"two vendors": machineOf(
 			drawn(numbered(cardAt(1, device.NVIDIA, "GPU-a0"), 0), 0),
 			drawn(numbered(cardAt(2, device.NVIDIA, "GPU-a01"), 1), 1),
 			drawn(numbered(radeon, 0), 2)),
-		"twin UUIDs": machineOf(
+		"identical card UUIDs": machineOf(
 			numbered(cardAt(1, device.Intel, "GPU-abcd"), 0), numbered(cardAt(2, device.Intel, "GPU-ABCD"), 1)),
 		"partitions":          machineOf(split(radeon, device.ComputePartition, "", "")),
 		"repeated UUID":       machineOf(split(radeon, device.ComputePartition, "GPU-7a6a", "GPU-7a6a")),
@@ -80,7 +80,7 @@ func machines() map[string]*device.Inventory {
 	}
 }
 
-func TestNamesOfPartitionsAndTwins(t *testing.T) {
+func TestNamesOfPartitionsAndIdenticalCards(t *testing.T) {
 	const refused = "refused: "
 	for _, c := range []struct {
 		machine, input string
@@ -98,11 +98,11 @@ func TestNamesOfPartitionsAndTwins(t *testing.T) {
 		{"repeated UUID", "cuda:1", UUID, refused + "is the whole card's"},
 		{"repeated UUID", "GPU-7a", Torch, "cuda:0"},
 		{"siblings' UUID", "cuda:1", UUID, refused + "does not tell it from another"},
-		{"twin UUIDs", "xpu:1", UUID, refused + "does not tell it from another"},
-		{"twin UUIDs", "GPU-abcd", Torch, refused + "matches 2 devices"},
-		{"two makers", "GPU-a0", Torch, "cuda:0"},
-		{"two makers", "GPU-a", Torch, refused + "matches 2 devices"},
-		{"two makers", "vulkan:2", Ferrotorch, refused + "vulkan:2 is an AMD device"},
+		{"identical card UUIDs", "xpu:1", UUID, refused + "does not tell it from another"},
+		{"identical card UUIDs", "GPU-abcd", Torch, refused + "matches 2 devices"},
+		{"two vendors", "GPU-a0", Torch, "cuda:0"},
+		{"two vendors", "GPU-a", Torch, refused + "matches 2 devices"},
+		{"two vendors", "vulkan:2", Ferrotorch, refused + "vulkan:2 is an AMD device"},
 		{"slices", "cuda:1", PCI, "0000:01:00.0"},
 		{"slices", "cuda:1", UUID, "MIG-GPU-a0/1/0"},
 		{"slices", "0000:01:00.0", Torch, refused + "has no torch name"},
@@ -113,7 +113,7 @@ func TestNamesOfPartitionsAndTwins(t *testing.T) {
 		{"torch for the rival", "10:0", Torch, "cuda:0"},
 		{"no GPU", "10:0", Torch, "cuda:0"},
 		{"torch for the rival", "cuda:0", PCI, "0000:0a:00.0"},
-		{"two makers", "10:0", Torch, refused + "means NVIDIA's cards"},
+		{"two vendors", "10:0", Torch, refused + "means NVIDIA's cards"},
 		{"no GPU", "IntegratedGpu(0)", Torch, refused + "no integrated GPU"},
 		{"no GPU", "MTL0", TrainStation, refused + "no counterpart in train-station"},
 	} {
@@ -212,10 +212,10 @@ func TestAStacksOwnTorchTypeIsReadAndFound(t *testing.T) {
 	if _, err := Parse(typ+":3", nil); err == nil {
 		t.Fatal("the type is known already, so adding it shows nothing")
 	}
-	sorts, exact, own := torchSorts, exactShapes, Torch.shapes
-	t.Cleanup(func() { torchSorts, Torch.sorts, exactShapes, Torch.shapes = sorts, sorts, exact, own })
-	torchSorts = withTorchTypes(slices.Clone(sorts), typ)
-	Torch.sorts, torchSorts[len(sorts)].Notation = torchSorts, Torch
+	nameTypes, exact, own := torchTypes, exactShapes, Torch.shapes
+	t.Cleanup(func() { torchTypes, Torch.nameTypes, exactShapes, Torch.shapes = nameTypes, nameTypes, exact, own })
+	torchTypes = withTorchTypes(slices.Clone(nameTypes), typ)
+	Torch.nameTypes, torchTypes[len(nameTypes)].Notation = torchTypes, Torch
 	exactShapes, Torch.shapes = lazyShapes(strings.Clone, All...), lazyShapes(strings.ToLower, Torch)
 
 	card := cardAt(1, "moorethreads", "")

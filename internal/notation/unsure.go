@@ -6,27 +6,27 @@ import (
 	"devctl/internal/device"
 )
 
-// doubt is why a number is not sure on this machine, and what to try.
-type doubt struct{ why, next string }
+// ambiguity is why a number is not sure on this machine, and what to try.
+type ambiguity struct{ why, next string }
 
 const (
 	useFixedName = "use a name that does not depend on it, such as the PCI address or the UUID"
 	saveAgain    = `save it again on the machine, with this release's "devctl list -o json"`
 )
 
-func doubtOfVariable(name, effect string) *doubt {
-	return &doubt{name + " is set, which " + effect, "unset " + name + ", or " + useFixedName}
+func ambiguityOfVariable(name, effect string) *ambiguity {
+	return &ambiguity{name + " is set, which " + effect, "unset " + name + ", or " + useFixedName}
 }
 
-// doubtOfFilter is for a number that counts other devices.
-func doubtOfFilter(inv *device.Inventory) *doubt {
+// ambiguityOfFilter is for a number that counts other devices.
+func ambiguityOfFilter(inv *device.Inventory) *ambiguity {
 	if !inv.IsFiltered() {
 		return nil
 	}
 	return filteredInventory
 }
 
-var filteredInventory = &doubt{
+var filteredInventory = &ambiguity{
 	"the inventory was saved through a filter, and may lack devices that count",
 	`save it again with "devctl list -o json", and no --kind, --vendor or name`,
 }
@@ -34,7 +34,7 @@ var filteredInventory = &doubt{
 // unsureError is a name that a device may have, but that cannot be told.
 type unsureError struct {
 	subject string
-	*doubt
+	*ambiguity
 }
 
 func (e *unsureError) Error() string { return e.subject + " is not sure here: " + e.why }

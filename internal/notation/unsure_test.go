@@ -47,22 +47,22 @@ func TestNamesThatCountOtherDevices(t *testing.T) {
 		cards cards
 		want  string
 	}{
-		"a small card":         {TensorFlow, "", cards{inCUDA(0, 6, "sm_75"), inCUDA(1, 128, "sm_89")}, "- /GPU:0"},
-		"only small cards":     {TensorFlow, "", cards{inCUDA(0, 3, "sm_61"), inCUDA(1, 6, "sm_75")}, "- /GPU:0"},
-		"small twins":          {TensorFlow, "", cards{inCUDA(0, 6, "sm_75"), inCUDA(1, 6, "sm_75")}, "/GPU:0 /GPU:1"},
-		"sizes not known":      {TensorFlow, "", cards{inCUDA(0, 0, "sm_75"), inCUDA(1, 0, "sm_89")}, "? ?"},
-		"an old card":          {TensorFlow, "", cards{inCUDA(0, 82, "sm_86"), inCUDA(1, 15, "sm_35")}, "/GPU:0 ?"},
-		"a higher minimum":     {TensorFlow, stack.TensorFlowMinimum + "=99", cards{inCUDA(0, 82, "sm_86")}, "-"},
-		"a Radeon and its APU": {TensorFlow, "", cards{lit.AMD(1), apu}, "/GPU:0 ?"},
-		"JAX's own mask":       {JAX, stack.JAXCUDAMask + "=1", cards{lit.NVIDIA(), lit.AMD(1)}, "? RocmDevice(id=0)"},
-		"a faulty Radeon":      {AMDSMI, "", cards{lit.AMD(3), faulty, lit.AMD(1)}, "amd-smi:0 ? ?"},
-		"one GPU in a Mac":     {GGML, "", cards{onMac(0)}, "MTL0"},
-		"two GPUs in a Mac":    {GGML, "", cards{onMac(0), onMac(1)}, "? ?"},
-		"no capable GPU":       {GGML, "", cards{inVulkan(1, incapable), inVulkan(0, incapable)}, "- Vulkan0"},
-		"one UUID for two":     {GGML, "", cards{inVulkan(0, capable), inVulkan(1, repeated)}, "Vulkan0 -"},
-		"a gap in the list":    {GGML, "", cards{inVulkan(1, capable)}, "?"},
-		"the boot GPU first":   {GGML, "", cards{inVulkan(1, onDesktop), inVulkan(0, onDesktop, boots)}, "Vulkan1 Vulkan0"},
-		"the desktop's first":  {GGML, "", cards{inVulkan(0, onDesktop), inVulkan(1, onDesktop, boots)}, "? ?"},
+		"a small card":          {TensorFlow, "", cards{inCUDA(0, 6, "sm_75"), inCUDA(1, 128, "sm_89")}, "- /GPU:0"},
+		"only small cards":      {TensorFlow, "", cards{inCUDA(0, 3, "sm_61"), inCUDA(1, 6, "sm_75")}, "- /GPU:0"},
+		"small identical cards": {TensorFlow, "", cards{inCUDA(0, 6, "sm_75"), inCUDA(1, 6, "sm_75")}, "/GPU:0 /GPU:1"},
+		"sizes not known":       {TensorFlow, "", cards{inCUDA(0, 0, "sm_75"), inCUDA(1, 0, "sm_89")}, "? ?"},
+		"an old card":           {TensorFlow, "", cards{inCUDA(0, 82, "sm_86"), inCUDA(1, 15, "sm_35")}, "/GPU:0 ?"},
+		"a higher minimum":      {TensorFlow, stack.TensorFlowMinimum + "=99", cards{inCUDA(0, 82, "sm_86")}, "-"},
+		"a Radeon and its APU":  {TensorFlow, "", cards{lit.AMD(1), apu}, "/GPU:0 ?"},
+		"JAX's own mask":        {JAX, stack.JAXCUDAMask + "=1", cards{lit.NVIDIA(), lit.AMD(1)}, "? RocmDevice(id=0)"},
+		"a faulty Radeon":       {AMDSMI, "", cards{lit.AMD(3), faulty, lit.AMD(1)}, "amd-smi:0 ? ?"},
+		"one GPU in a Mac":      {GGML, "", cards{onMac(0)}, "MTL0"},
+		"two GPUs in a Mac":     {GGML, "", cards{onMac(0), onMac(1)}, "? ?"},
+		"no capable GPU":        {GGML, "", cards{inVulkan(1, incapable), inVulkan(0, incapable)}, "- Vulkan0"},
+		"one UUID for two":      {GGML, "", cards{inVulkan(0, capable), inVulkan(1, repeated)}, "Vulkan0 -"},
+		"a gap in the list":     {GGML, "", cards{inVulkan(1, capable)}, "?"},
+		"the boot GPU first":    {GGML, "", cards{inVulkan(1, onDesktop), inVulkan(0, onDesktop, boots)}, "Vulkan1 Vulkan0"},
+		"the desktop's first":   {GGML, "", cards{inVulkan(0, onDesktop), inVulkan(1, onDesktop, boots)}, "? ?"},
 	} {
 		variable, value, _ := strings.Cut(c.mask, "=")
 		inv := stack.Number(lit.Machine(map[string]string{variable: value}, c.cards...)).Inventory

@@ -10,10 +10,10 @@ import (
 // UUID is GPU- or MIG- and hex digits, or the start of that.
 var UUID = &Notation{
 	Name: "uuid", Example: "GPU-8932f937-…", About: "the UUID",
-	sorts: []*sort{uuidSort}, list: listUUIDs, read: readUUID, readNeedsOneOf: "-", need: device.Need{UUIDs: true},
+	nameTypes: []*nameType{uuidType}, list: listUUIDs, read: readUUID, readNeedsOneOf: "-", need: device.Need{UUIDs: true},
 }
 
-var uuidSort = &sort{typ: "uuid", written: "*"}
+var uuidType = &nameType{typ: "uuid", written: "*"}
 
 var (
 	// Drivers before 470 call a slice by its card's UUID, its GPU instance and its compute instance.
@@ -37,13 +37,13 @@ func readUUID(text string) Name {
 	if m == nil || len(m[2]+m[4]) > longest {
 		return Name{}
 	}
-	return uuidSort.withText(strings.ToUpper(m[1]+m[3]) + strings.ToLower(m[2]+m[4]) + m[5])
+	return uuidType.withText(strings.ToUpper(m[1]+m[3]) + strings.ToLower(m[2]+m[4]) + m[5])
 }
 
 func listUUIDs(l *listing) {
 	var uuids []string // in lower case and sorted, which puts those with one prefix side by side
 	for _, d := range l.inv.Select(func(d *device.Device) bool { return d.UUID != "" }) {
-		n := uuidSort.withText(device.Printable(d.UUID))
+		n := uuidType.withText(device.Printable(d.UUID))
 		l.add(d, n)
 		uuids = append(uuids, keyOf(n).text)
 	}
@@ -56,7 +56,7 @@ func listUUIDs(l *listing) {
 			if !strings.HasPrefix(uuid, prefix) {
 				break
 			}
-			found = append(found, l.find(uuidSort.withText(uuid))...)
+			found = append(found, l.find(uuidType.withText(uuid))...)
 		}
 		// Partitions do not make their card's prefix ambiguous.
 		return slices.DeleteFunc(found, func(d *device.Device) bool {

@@ -7,28 +7,28 @@ import (
 )
 
 var (
-	// Vendor is a maker's token.
+	// Vendor is a vendor's token.
 	Vendor = &Notation{
 		Name: "vendor", Example: "nvidia", About: "the vendor alone",
-		sorts: []*sort{vendorSort}, list: listVendors, read: readVendor,
+		nameTypes: []*nameType{vendorType}, list: listVendors, read: readVendor,
 	}
-	// CargoFeature writes the feature that Rust tensor crates use for a maker.
+	// CargoFeature writes the feature that Rust tensor crates use for a vendor.
 	CargoFeature = &Notation{
 		Name: "cargo-feature", Example: "cuda", About: "the Cargo feature for the GPU's vendor",
-		base: Vendor, sorts: []*sort{
+		base: Vendor, nameTypes: []*nameType{
 			{typ: "nvidia", written: "cuda"},
 			{typ: "amd", written: "rocm"},
 		},
 	}
 )
 
-var vendorSort = &sort{written: "*"}
+var vendorType = &nameType{written: "*"}
 
-func vendorName(maker device.Vendor) Name {
-	if maker == "" {
+func vendorName(vendor device.Vendor) Name {
+	if vendor == "" {
 		return Name{}
 	}
-	return vendorSort.withText(device.Printable(string(maker)))
+	return vendorType.withText(device.Printable(string(vendor)))
 }
 
 func readVendor(text string) Name {
@@ -36,8 +36,8 @@ func readVendor(text string) Name {
 	if len(text) > len(enum) && strings.EqualFold(text[:len(enum)], enum) {
 		text = text[len(enum):]
 	}
-	if maker, ok := device.ParseVendor(text); ok {
-		return vendorName(maker)
+	if vendor, ok := device.ParseVendor(text); ok {
+		return vendorName(vendor)
 	}
 	return Name{}
 }

@@ -10,36 +10,36 @@ import (
 // Wgpu is the WgpuDevice of burn and CubeCL.
 var Wgpu = &Notation{
 	Name: "wgpu", Example: "DiscreteGpu(1)", About: "wgpu, as Burn and CubeCL name its devices",
-	sorts: wgpuSorts, list: listWgpu, need: device.Need{Wgpu: true},
+	nameTypes: wgpuTypes, list: listWgpu, need: device.Need{Wgpu: true},
 }
 
 var (
 	wgpuDiscrete   = wgpuIndexed("discrete", "DiscreteGpu")
 	wgpuIntegrated = wgpuIndexed("integrated", "IntegratedGpu")
 	wgpuExisting   = wgpuIndexed("existing", "Existing")
-	wgpuBest       = &sort{
+	wgpuBest       = &nameType{
 		typ: "best", written: "BestAvailable", words: []string{"BestAvailable", "DefaultDevice"},
 		forms: []string{"@", "WgpuDevice::@"},
 	}
-	wgpuSorts = []*sort{
+	wgpuTypes = []*nameType{
 		wgpuDiscrete, wgpuIntegrated, wgpuIndexed("virtual", "VirtualGpu"), wgpuExisting, wgpuBest,
 		{typ: "cpu", written: "Cpu", forms: []string{"WgpuDevice::Cpu"}, api: device.DLCPU},
 	}
 )
 
-func wgpuIndexed(typ, variant string) *sort {
-	return &sort{
+func wgpuIndexed(typ, variant string) *nameType {
+	return &nameType{
 		typ: typ, written: variant + "(#)", words: []string{variant, typ},
 		forms: []string{"@( # )", "@:#", "@( Id(#) )", "WgpuDevice::@( # )", "WgpuDevice::@( Id(#) )"},
 	}
 }
 
-// wgpuSortOf returns nil for a kind that WgpuDevice has no variant for.
-func wgpuSortOf(kind device.Kind) *sort {
-	return findSort(wgpuSorts, func(s *sort) bool { return s.typ == string(kind) })
+// wgpuTypeOf returns nil for a kind that WgpuDevice has no variant for.
+func wgpuTypeOf(kind device.Kind) *nameType {
+	return findType(wgpuTypes, func(s *nameType) bool { return s.typ == string(kind) })
 }
 
-func wgpuName(own device.WgpuName) Name { return wgpuSortOf(own.Kind).at(int64(own.Index)) }
+func wgpuName(own device.WgpuName) Name { return wgpuTypeOf(own.Kind).at(int64(own.Index)) }
 
 func listWgpu(l *listing) {
 	// An adapter of kind Other stands in for any kind that lacks its index.
@@ -58,7 +58,7 @@ func listWgpu(l *listing) {
 		l.addUnprinted(best, wgpuBest.at(NoIndex))
 	}
 	l.findOther = func(n Name) []*device.Device {
-		if n.sort == wgpuExisting {
+		if n.nameType == wgpuExisting {
 			return nil
 		}
 		return standIns[n.Index]

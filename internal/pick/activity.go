@@ -19,7 +19,7 @@ const (
 	held // by a claim, or by a process in exclusive mode
 )
 
-func (c *contest) useOf(d *device.Device) use {
+func (c *chooser) useOf(d *device.Device) use {
 	switch d := c.inv.Charged(d); {
 	case d.Kind == device.CPU:
 		return idle
@@ -36,14 +36,14 @@ func (c *contest) useOf(d *device.Device) use {
 }
 
 // isFree is also true of a device whose use is not known.
-func (c *contest) isFree(d *device.Device) bool { return c.useOf(d) < busy }
+func (c *chooser) isFree(d *device.Device) bool { return c.useOf(d) < busy }
 
 func isInExclusiveUse(d *device.Device) bool {
 	return d.Health.ComputeMode == device.ModeExclusive && d.HasJobs() && !d.Usage.IsServed()
 }
 
 // describeUse says what is on a device that is not idle.
-func (c *contest) describeUse(d *device.Device) string {
+func (c *chooser) describeUse(d *device.Device) string {
 	var signs []string
 	switch d = c.inv.Charged(d); {
 	case d.Claim != nil:

@@ -11,7 +11,7 @@ import (
 
 // bestConnected chooses among the devices of one team, which come best first. Links only decide between
 // devices that are equally free and healthy, and never bring in one that is in use.
-func (c *contest) bestConnected(members []*device.Device) []*device.Device {
+func (c *chooser) bestConnected(members []*device.Device) []*device.Device {
 	if c.count == 1 || !usesLinks(members[0]) {
 		return members[:c.count]
 	}
@@ -42,7 +42,7 @@ func usesLinks(d *device.Device) bool {
 }
 
 // closenessTo is what d would add to the closeness of a set.
-func (c *contest) closenessTo(d *device.Device, set []*device.Device) (sum int) {
+func (c *chooser) closenessTo(d *device.Device, set []*device.Device) (sum int) {
 	for _, other := range set {
 		if usesLinks(d) {
 			sum += topo.Closeness(c.inv.CardOf(d), c.inv.CardOf(other))
@@ -52,7 +52,7 @@ func (c *contest) closenessTo(d *device.Device, set []*device.Device) (sum int) 
 }
 
 // linksBetween names the known links from some devices to others, the closest first, as in "PXB, NODE".
-func (c *contest) linksBetween(from, to []*device.Device) string {
+func (c *chooser) linksBetween(from, to []*device.Device) string {
 	var links []topo.Link
 	for _, a := range from {
 		for _, b := range to {

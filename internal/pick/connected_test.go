@@ -92,7 +92,7 @@ func randomMachine(r *rand.Rand) *device.Inventory {
 }
 
 // worthOfSets returns what a set of the members is worth: a list of figures, of which the first matters most.
-func worthOfSets(c *contest, members []*device.Device) func(set uint) []int {
+func worthOfSets(c *chooser, members []*device.Device) func(set uint) []int {
 	var closeness [16][16]int
 	for i, a := range members {
 		for j, b := range members {
@@ -134,7 +134,7 @@ func TestChoiceEqualsBruteForce(t *testing.T) {
 		if bits.OnesCount(chosen) != request.Count {
 			t.Fatalf("seed %d: chose %b, want %d devices", seed, chosen, request.Count)
 		}
-		worth := worthOfSets(newContest(inv, request), members)
+		worth := worthOfSets(newChooser(inv, request), members)
 		got := worth(chosen)
 		for set := range uint(1) << len(members) {
 			if bits.OnesCount(set) == request.Count && slices.Compare(worth(set), got) > 0 {
@@ -162,7 +162,7 @@ func TestLargeMachinesKeepToOneHive(t *testing.T) {
 		if err != nil || len(result.Chosen) != size.count {
 			t.Fatalf("%+v: chose %d, %v", size, len(result.Chosen), err)
 		}
-		c, used := newContest(inv, Request{}), map[*device.Device]bool{}
+		c, used := newChooser(inv, Request{}), map[*device.Device]bool{}
 		for _, d := range result.Chosen {
 			used[c.inv.CardOf(d)] = true
 			if c.inv.CardOf(d).Topology.Hive != "0" {

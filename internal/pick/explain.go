@@ -9,7 +9,7 @@ import (
 )
 
 // giveReasons says why each device that had no obstacle won or lost.
-func (c *contest) giveReasons(ranking []Entry, chosen []*device.Device) {
+func (c *chooser) giveReasons(ranking []Entry, chosen []*device.Device) {
 	links := ""
 	if c.count > 1 && usesLinks(chosen[0]) {
 		links = "; in the best-connected set (" + c.linksBetween(chosen, chosen) + ")"
@@ -37,11 +37,11 @@ func withFree(d *device.Device) string {
 }
 
 // whyBehind compares a device with the last of the chosen.
-func (c *contest) whyBehind(d *device.Device, chosen []*device.Device) string {
+func (c *chooser) whyBehind(d *device.Device, chosen []*device.Device) string {
 	others, last := chosen[:len(chosen)-1], chosen[len(chosen)-1]
 	order, criterion := c.decide(d, last)
 	ranksHigher := order < 0
-	ofAnotherTeam := c.count > 1 && d.Kind == last.Kind && c.teamOf(d) != c.teamOf(last)
+	ofAnotherTeam := c.count > 1 && d.Kind == last.Kind && c.groupOf(d) != c.groupOf(last)
 	isAsFree := d.Kind == last.Kind && c.rankOfUse(d) <= c.rankOfUse(last)
 	switch {
 	case ofAnotherTeam, ranksHigher && d.Kind != last.Kind:
@@ -55,7 +55,7 @@ func (c *contest) whyBehind(d *device.Device, chosen []*device.Device) string {
 }
 
 // explainFailure gives a reason to the devices that had no obstacle, when the request fails all the same.
-func (c *contest) explainFailure(ranking []Entry, err error) {
+func (c *chooser) explainFailure(ranking []Entry, err error) {
 	for i := range ranking {
 		e := &ranking[i]
 		switch {
@@ -69,7 +69,7 @@ func (c *contest) explainFailure(ranking []Entry, err error) {
 }
 
 // notes tells of broken GPUs, and of why the choice is less than the machine seems to offer.
-func (c *contest) notes(r Result) (notes []string) {
+func (c *chooser) notes(r Result) (notes []string) {
 	var passedOver []Entry
 	for _, e := range r.Ranking {
 		isOnPurpose := c.worst[e.ID].Severity == device.Info && e.State != device.Unknown && !e.State.Usable()

@@ -13,7 +13,7 @@ func (r Request) Needs() Needs { return Needs{r.MinFree, r.Shares, r.Idle} }
 
 // AreMetBy reports whether a job with these needs would take a device now, and if not, whether only load is in the way.
 func (n Needs) AreMetBy(inv *device.Inventory, d *device.Device) (areMet, butForLoad bool) {
-	c := contest{inv: inv, Request: Request{MinFree: n.MinFree, Shares: n.Shares, Idle: n.Idle, Exclusive: true}}
+	c := chooser{inv: inv, Request: Request{MinFree: n.MinFree, Shares: n.Shares, Idle: n.Idle, Exclusive: true}}
 	inTheWay, _ := c.obstacleOfUse(d)
 	return inTheWay == none, inTheWay == loaded
 }

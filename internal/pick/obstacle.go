@@ -22,7 +22,7 @@ const (
 	occupied             // too little memory is free
 	unknown              // it may or may not have what was asked of it
 	tooSmall             // for the memory that was asked for
-	foreign              // its cuda:N would mean another maker's card
+	foreign              // its cuda:N would mean another vendor's card
 	maybeMasked          // a mask may or may not hide it
 	unsuited             // to the notation or the installed framework
 	unavailable          // broken or hidden
@@ -30,15 +30,18 @@ const (
 	unwanted             // by the filters
 )
 
-// passing are the obstacles that waiting can cure.
-var passing = []obstacle{none, loaded, promised, claimed, inUse, occupied}
+// temporary are the obstacles that waiting can cure.
+var temporary = []obstacle{none, loaded, promised, claimed, inUse, occupied}
 
 // obstacleOf returns a device's most final obstacle, and says what it is.
-func (c *contest) obstacleOf(d *device.Device) (obstacle, string) {
+//
+// The order of the tests is the specification: they go from what no waiting can cure to what it can, and the first
+// that applies is the answer. Otherwise a job could wait for a busy GPU that it could never use.
+func (c *chooser) obstacleOf(d *device.Device) (obstacle, string) {
 	if why := c.whyUnwanted(d); why != "" {
 		return unwanted, why
 	}
-	bar, isBarred := c.Barred[d.ID]
+	exclusion, isExcluded := c.Excluded[d.ID]
 	switch {
 	case d.State == device.Unknown && d.MaskedBy != "":
 		return maybeMasked, c.worst[d.ID].Text
@@ -46,8 +49,8 @@ func (c *contest) obstacleOf(d *device.Device) (obstacle, string) {
 		return unavailable, cmp.Or(c.worst[d.ID].Text, string(d.State))
 	case !d.State.Usable():
 		return unavailable, strings.TrimSuffix(string(d.State)+": "+c.worst[d.ID].Text, ": ")
-	case isBarred && !bar.Passing:
-		return unavailable, bar.Reason
+	case isExcluded && !exclusion.IsTemporary:
+		return unavailable, exclusion.Reason
 	case c.Confine && !c.Shares && c.failedManager(d) != "":
 		return unavailable, c.failedManager(d).Title() + " failed, so it may be in use; --min-free 0 takes it anyway"
 	}
@@ -55,19 +58,19 @@ func (c *contest) obstacleOf(d *device.Device) (obstacle, string) {
 		return unsuited, why
 	}
 
-	omitsMaker := c.isFor(notation.Torch) || c.isFor(notation.TensorFlow) // so the name is the same for NVIDIA and AMD
-	if omitsMaker && !c.Confine && stack.Foreign(c.inv, d.Vendor, c.Vendor) {
+	omitsVendor := c.isFor(notation.Torch) || c.isFor(notation.TensorFlow) // so the name is the same for NVIDIA and AMD
+	if omitsVendor && !c.Confine && stack.Foreign(c.inv, d.Vendor, c.Vendor) {
 		return foreign, "its " + c.For.Name + " name would mean one of " + stack.Owner(c.inv, c.Vendor).Title() + "'s cards"
 	}
 	inTheWay, why := c.obstacleOfUse(d)
-	if inTheWay == none && isBarred {
-		return promised, bar.Reason
+	if inTheWay == none && isExcluded {
+		return promised, exclusion.Reason
 	}
 	return inTheWay, why
 }
 
 // obstacleOfUse judges a device by its memory and the work on it. The most final obstacle comes first.
-func (c *contest) obstacleOfUse(d *device.Device) (obstacle, string) {
+func (c *chooser) obstacleOfUse(d *device.Device) (obstacle, string) {
 	free, use := c.inv.LeastFree(d), c.useOf(d)
 	wantsMemory := c.MinFree > 0
 	isTooBusy := c.Idle && use >= active || c.Exclusive && !c.Shares && use == busy
@@ -93,7 +96,7 @@ func (c *contest) obstacleOfUse(d *device.Device) (obstacle, string) {
 }
 
 // failedManager returns the library that is installed and should have shown a device's use, but has failed; or "".
-func (c *contest) failedManager(d *device.Device) device.Runtime {
+func (c *chooser) failedManager(d *device.Device) device.Runtime {
 	for _, library := range stack.Of(d).Managers {
 		if c.inv.Probe(library).HasFailed() && !d.IsUseKnown() {
 			return library
@@ -102,7 +105,7 @@ func (c *contest) failedManager(d *device.Device) device.Runtime {
 	return ""
 }
 
-func (c *contest) whyUnwanted(d *device.Device) string {
+func (c *chooser) whyUnwanted(d *device.Device) string {
 	switch {
 	case d.Kind == device.Display:
 		return "only drives a display"
@@ -120,8 +123,8 @@ func (c *contest) whyUnwanted(d *device.Device) string {
 	return ""
 }
 
-// whyUnsuited says why the job could not reach a sound device.
-func (c *contest) whyUnsuited(d *device.Device) string {
+// whyUnsuited says why the job could not reach a healthy device.
+func (c *chooser) whyUnsuited(d *device.Device) string {
 	if d.Split() {
 		return cmp.Or(stack.Unfit(c.inv, d, stack.Job{}), "has no partition to use")
 	}
@@ -141,10 +144,10 @@ func (c *contest) whyUnsuited(d *device.Device) string {
 }
 
 // whyNameless says why a device has no name in the notation that was asked for, or gives "".
-func (c *contest) whyNameless(d *device.Device) string {
+func (c *chooser) whyNameless(d *device.Device) string {
 	via := c.For.Via(c.inv, d)
 	switch status := c.inv.Probe(via).Status; {
-	case c.getsNameFromMask(d): // its proof will tell
+	case c.getsNameFromMask(d): // its pre-start test will tell
 		return ""
 	case status == device.Absent:
 		return via.Title() + " is not installed"
@@ -161,24 +164,24 @@ func (c *contest) whyNameless(d *device.Device) string {
 
 // lacksComputeRuntime reports whether a job needs the compute runtime of a GPU, and that does not reach it. A GPU
 // can do without only if it draws, its driver brings no such runtime, and it is no odd one among cards that compute.
-func (c *contest) lacksComputeRuntime(d *device.Device) bool {
+func (c *chooser) lacksComputeRuntime(d *device.Device) bool {
 	if d.ComputeRuntime() == "" || stack.Maskable(c.inv, d) {
 		return false
 	}
 	onlyComputes := d.Kind == device.Discrete && !d.Names.Wgpu.Known()
-	shouldCompute := stack.Of(d).ProvesMasks && stack.Drives(c.inv, d.Vendor)
+	shouldCompute := stack.Of(d).CanTestMasks && stack.Drives(c.inv, d.Vendor)
 	return c.framework != "" || onlyComputes || shouldCompute || c.inv.Has(func(other *device.Device) bool {
 		return other.Vendor == d.Vendor && other.Kind == d.Kind && stack.Maskable(c.inv, other)
 	})
 }
 
 // getsNameFromMask reports whether a device's name follows from the masks that the job is given.
-func (c *contest) getsNameFromMask(d *device.Device) bool {
+func (c *chooser) getsNameFromMask(d *device.Device) bool {
 	return c.TakesNamesFromMasks() && stack.Maskable(c.inv, d)
 }
 
 // mayHaveName reports whether a device lacks a name only because nothing was asked that would give it.
-func (c *contest) mayHaveName(d *device.Device, via device.Runtime) bool {
+func (c *chooser) mayHaveName(d *device.Device, via device.Runtime) bool {
 	switch c.For {
 	case notation.UUID:
 		return stack.Of(d).GivesUUIDs && d.In(d.ComputeRuntime())

@@ -37,7 +37,7 @@ func Best(inv *device.Inventory, r Request) (Result, error) {
 			return result, nil
 		}
 	}
-	c := newContest(inv, r)
+	c := newChooser(inv, r)
 	result := Result{Ranking: c.rank()}
 	result.Vendor = c.jobVendor
 	chosen, err := c.choose(result.Ranking)
@@ -52,8 +52,8 @@ func Best(inv *device.Inventory, r Request) (Result, error) {
 	return result, nil
 }
 
-// contest is one request on one machine.
-type contest struct {
+// chooser is one request on one machine.
+type chooser struct {
 	Request
 	inv   *device.Inventory
 	count int
@@ -63,12 +63,12 @@ type contest struct {
 	jobVendor device.Vendor
 	// worst is each device's worst finding.
 	worst map[device.ID]device.Finding
-	// indexes has an index for each maker, as the owner of cuda:N.
+	// indexes has an index for each vendor, as the owner of cuda:N.
 	indexes map[device.Vendor]*notation.Index
 }
 
-func newContest(inv *device.Inventory, r Request) *contest {
-	c := &contest{
+func newChooser(inv *device.Inventory, r Request) *chooser {
+	c := &chooser{
 		Request: r, inv: inv, count: max(r.Count, 1),
 		indexes: map[device.Vendor]*notation.Index{}, worst: map[device.ID]device.Finding{},
 	}
@@ -83,11 +83,11 @@ func newContest(inv *device.Inventory, r Request) *contest {
 
 // isMeantFor reports whether the choice is for an installed framework. Where the job may well start another build,
 // this one only decides between GPUs, and so counts if it has a GPU here. A broken one will do, or the job would
-// get another maker's GPU and run on the CPU.
-func (c *contest) isMeantFor(installed device.Installed) bool {
-	namesAnotherMaker := c.Vendor != "" && installed.Vendor != "" && installed.Vendor != c.Vendor
+// get another vendor's GPU and run on the CPU.
+func (c *chooser) isMeantFor(installed device.Installed) bool {
+	namesAnotherVendor := c.Vendor != "" && installed.Vendor != "" && installed.Vendor != c.Vendor
 	switch {
-	case namesAnotherMaker, c.For == nil && (c.Vendor != "" || !c.Confine):
+	case namesAnotherVendor, c.For == nil && (c.Vendor != "" || !c.Confine):
 		return false
 	case c.For != nil && (!c.Confine || installed.IsJobs):
 		return true
@@ -105,7 +105,7 @@ func (c *contest) isMeantFor(installed device.Installed) bool {
 }
 
 // nameOf returns a device's name in the notation that was asked for. Whose cuda:N it would be is judged apart.
-func (c *contest) nameOf(d *device.Device) (notation.Name, error) {
+func (c *chooser) nameOf(d *device.Device) (notation.Name, error) {
 	if c.indexes[d.Vendor] == nil {
 		c.indexes[d.Vendor] = notation.NewIndex(c.inv, d.Vendor)
 	}
@@ -113,7 +113,7 @@ func (c *contest) nameOf(d *device.Device) (notation.Name, error) {
 }
 
 // rank orders the devices by obstacle, and then by merit. A partitioned card competes as its partitions.
-func (c *contest) rank() (ranking []Entry) {
+func (c *chooser) rank() (ranking []Entry) {
 	for d := range c.inv.All() {
 		if !d.Split() || len(d.Partitions) == 0 {
 			e := Entry{Device: d}
@@ -131,8 +131,8 @@ func (c *contest) rank() (ranking []Entry) {
 	return ranking
 }
 
-func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
-	ready := c.teams(ranking, none)
+func (c *chooser) choose(ranking []Entry) ([]*device.Device, error) {
+	ready := c.groups(ranking, none)
 	if len(ready) == 0 {
 		return nil, c.refuse(ranking)
 	}
@@ -141,7 +141,7 @@ func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
 	better := slices.DeleteFunc(slices.Clone(ranking), isNoBetter)
 	// A job waits for a better kind that is only taken. Too little free memory is
 	// no reason to wait, since a lower kind that has enough meets what was asked.
-	taken := c.teams(better, none, loaded, promised, claimed, inUse)
+	taken := c.groups(better, none, loaded, promised, claimed, inUse)
 	if len(taken) > 0 && !c.LeavesJobOnCPU(c.inv, taken[0][0]) {
 		return nil, c.refuse(better)
 	}
@@ -168,14 +168,14 @@ func (c *contest) choose(ranking []Entry) ([]*device.Device, error) {
 	return chosen, nil
 }
 
-// mayHideGPU reports whether a maker's library has failed that may be the only one to show its GPUs, as under WSL.
-func (c *contest) mayHideGPU(p device.Probe) bool {
+// mayHideGPU reports whether a vendor's library has failed that may be the only one to show its GPUs, as under WSL.
+func (c *chooser) mayHideGPU(p device.Probe) bool {
 	unseen := &device.Device{Vendor: p.Name.Vendor()}
 	return p.HasFailed() && unseen.Vendor != "" && !stack.IsHiddenOnRequest(c.inv, unseen)
 }
 
 // checkName fails for a winner that cannot be named as asked. To take the next best would hide that.
-func (c *contest) checkName(d *device.Device) error {
+func (c *chooser) checkName(d *device.Device) error {
 	if c.For == nil || c.getsNameFromMask(d) {
 		return nil
 	}
@@ -188,7 +188,7 @@ func (c *contest) checkName(d *device.Device) error {
 
 // rulesOutFallback reports whether to fail, rather than to take a lower kind in place of a better device.
 // A job that was meant for a GPU which is broken, hidden by mistake or not set up would take all night.
-func (c *contest) rulesOutFallback(better Entry, fallback device.Kind) bool {
+func (c *chooser) rulesOutFallback(better Entry, fallback device.Kind) bool {
 	d := better.Device
 	isOutOfReach := better.obstacle == unsuited || better.obstacle == unavailable
 	switch {
@@ -201,5 +201,5 @@ func (c *contest) rulesOutFallback(better Entry, fallback device.Kind) bool {
 	case c.framework != "":
 		return c.inv.Installed(c.framework).Vendor == d.Vendor && !d.Reserved()
 	}
-	return !c.usesPortableAPI() && !c.nameNeed().Wgpu && !d.Reserved() && !d.Withheld()
+	return !c.usesPortableAPI() && !c.nameNeed().Wgpu && !d.Reserved() && !d.NotPassedIn()
 }

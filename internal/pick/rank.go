@@ -13,64 +13,64 @@ import (
 // criterion is one step of the ranking.
 type criterion struct {
 	// compare is negative if a is the better. It is only asked about devices that tie in every earlier step.
-	compare func(c *contest, a, b *device.Device) int
+	compare func(c *chooser, a, b *device.Device) int
 	// explain says why a device has lost to another in this step.
-	explain func(c *contest, loser, winner *device.Device) string
+	explain func(c *chooser, loser, winner *device.Device) string
 }
 
 // criteria are the ranking: the first in which two devices differ decides between them. The manual has the same list.
 var criteria = []criterion{
 	{
-		func(_ *contest, a, b *device.Device) int { return cmp.Compare(a.Kind.Rank(), b.Kind.Rank()) },
-		func(_ *contest, loser, winner *device.Device) string {
+		func(_ *chooser, a, b *device.Device) int { return cmp.Compare(a.Kind.Rank(), b.Kind.Rank()) },
+		func(_ *chooser, loser, winner *device.Device) string {
 			return string(loser.Kind) + " ranks below " + string(winner.Kind)
 		},
 	},
 	{
-		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.rankOfUse(a), c.rankOfUse(b)) },
-		func(c *contest, loser, _ *device.Device) string { return c.describeUse(loser) },
+		func(c *chooser, a, b *device.Device) int { return cmp.Compare(c.rankOfUse(a), c.rankOfUse(b)) },
+		func(c *chooser, loser, _ *device.Device) string { return c.describeUse(loser) },
 	},
 	{
-		func(c *contest, a, b *device.Device) int { return falseFirst(c.hasError(a), c.hasError(b)) },
-		func(c *contest, loser, _ *device.Device) string { return c.worst[loser.ID].Text },
+		func(c *chooser, a, b *device.Device) int { return falseFirst(c.hasError(a), c.hasError(b)) },
+		func(c *chooser, loser, _ *device.Device) string { return c.worst[loser.ID].Text },
 	},
 	{
-		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.usableGiB(b), c.usableGiB(a)) },
-		(*contest).describeLessMemory,
+		func(c *chooser, a, b *device.Device) int { return cmp.Compare(c.usableGiB(b), c.usableGiB(a)) },
+		(*chooser).describeLessMemory,
 	},
 	{
-		func(_ *contest, a, b *device.Device) int { return cmp.Compare(vendorRank(a), vendorRank(b)) },
-		func(_ *contest, _, winner *device.Device) string {
+		func(_ *chooser, a, b *device.Device) int { return cmp.Compare(vendorRank(a), vendorRank(b)) },
+		func(_ *chooser, _, winner *device.Device) string {
 			return "as much memory as the choice, but " + winner.Vendor.Title() + " comes first in a tie"
 		},
 	},
 	{
-		func(c *contest, a, b *device.Device) int {
+		func(c *chooser, a, b *device.Device) int {
 			if !c.ranksAsFree(a) {
 				return 0
 			}
 			return cmp.Compare(stack.Generation(b), stack.Generation(a))
 		},
-		func(*contest, *device.Device, *device.Device) string {
+		func(*chooser, *device.Device, *device.Device) string {
 			return "as much memory as the choice, but an older architecture"
 		},
 	},
 	{
-		func(c *contest, a, b *device.Device) int { return cmp.Compare(c.useOf(a), c.useOf(b)) },
-		func(c *contest, loser, _ *device.Device) string {
+		func(c *chooser, a, b *device.Device) int { return cmp.Compare(c.useOf(a), c.useOf(b)) },
+		func(c *chooser, loser, _ *device.Device) string {
 			return "as good as the choice, but " + c.describeUse(loser)
 		},
 	},
 	{
-		func(_ *contest, a, b *device.Device) int { return cmp.Compare(number(a), number(b)) },
-		func(*contest, *device.Device, *device.Device) string { return laterInOrder },
+		func(_ *chooser, a, b *device.Device) int { return cmp.Compare(number(a), number(b)) },
+		func(*chooser, *device.Device, *device.Device) string { return laterInOrder },
 	},
 }
 
 const laterInOrder = "as good as the choice, which comes first in the order of the devices"
 
 // decide returns the order of two devices, and the criterion that decides it, or nil if they tie.
-func (c *contest) decide(a, b *device.Device) (order int, by *criterion) {
+func (c *chooser) decide(a, b *device.Device) (order int, by *criterion) {
 	for i := range criteria {
 		if order := criteria[i].compare(c, a, b); order != 0 {
 			return order, &criteria[i]
@@ -79,16 +79,16 @@ func (c *contest) decide(a, b *device.Device) (order int, by *criterion) {
 	return 0, nil
 }
 
-func (c *contest) compare(a, b *device.Device) int {
+func (c *chooser) compare(a, b *device.Device) int {
 	order, _ := c.decide(a, b)
 	return order
 }
 
 // ranksAsFree reports whether a job would have the device to itself. A job that shares wants the least used instead.
-func (c *contest) ranksAsFree(d *device.Device) bool { return !c.Shares && c.isFree(d) }
+func (c *chooser) ranksAsFree(d *device.Device) bool { return !c.Shares && c.isFree(d) }
 
 // rankOfUse is the same for all free devices, so that a browser does not cost its user the better card.
-func (c *contest) rankOfUse(d *device.Device) use {
+func (c *chooser) rankOfUse(d *device.Device) use {
 	if c.ranksAsFree(d) {
 		return idle
 	}
@@ -104,7 +104,7 @@ func vendorRank(d *device.Device) int {
 }
 
 // hasError reports whether check would fail for a device that still works, as one that overheats does.
-func (c *contest) hasError(d *device.Device) bool { return c.worst[d.ID].Severity == device.Error }
+func (c *chooser) hasError(d *device.Device) bool { return c.worst[d.ID].Severity == device.Error }
 
 func falseFirst(a, b bool) int {
 	switch {
@@ -117,7 +117,7 @@ func falseFirst(a, b bool) int {
 }
 
 // usableGiB is the memory that a job can count on. It is coarse, so that a few megabytes do not reorder equal cards.
-func (c *contest) usableGiB(d *device.Device) uint64 {
+func (c *chooser) usableGiB(d *device.Device) uint64 {
 	const negligible = 2 << 30
 	charged := c.inv.Charged(d)
 	total := *cmp.Or(charged.Memory.Total, new(uint64(0)))
@@ -132,7 +132,7 @@ func (c *contest) usableGiB(d *device.Device) uint64 {
 
 func nearestGiB(bytes uint64) uint64 { return (bytes + 1<<29) >> 30 }
 
-func (c *contest) describeLessMemory(loser, winner *device.Device) string {
+func (c *chooser) describeLessMemory(loser, winner *device.Device) string {
 	if loser.Memory.Total == nil {
 		return "its memory is not known"
 	}
@@ -147,40 +147,40 @@ func number(d *device.Device) int {
 	return math.MaxInt
 }
 
-// team is what the devices of one job must share.
-type team struct {
+// group is what the devices of one job must share.
+type group struct {
 	vendor    device.Vendor
 	kind      device.Kind
 	partition device.Partition
-	group     int
+	family    int
 }
 
-func (c *contest) teamOf(d *device.Device) team {
-	t := team{vendor: d.Vendor, kind: d.Kind, partition: d.Partition}
+func (c *chooser) groupOf(d *device.Device) group {
+	t := group{vendor: d.Vendor, kind: d.Kind, partition: d.Partition}
 	if c.wantsComputeName() {
-		t.group = stack.Group(d)
+		t.family = stack.Group(d)
 	}
 	return t
 }
 
-// teams returns, best first, each team's devices that have one of the obstacles, where they are enough.
-func (c *contest) teams(ranking []Entry, allowed ...obstacle) [][]*device.Device {
-	return slices.DeleteFunc(c.allTeams(ranking, allowed), func(members []*device.Device) bool {
+// groups returns, best first, each team's devices that have one of the obstacles, where they are enough.
+func (c *chooser) groups(ranking []Entry, allowed ...obstacle) [][]*device.Device {
+	return slices.DeleteFunc(c.allGroups(ranking, allowed), func(members []*device.Device) bool {
 		return len(members) < c.count
 	})
 }
 
-func (c *contest) allTeams(ranking []Entry, allowed []obstacle) (teams [][]*device.Device) {
-	places := map[team]int{}
+func (c *chooser) allGroups(ranking []Entry, allowed []obstacle) (groups [][]*device.Device) {
+	places := map[group]int{}
 	for _, e := range ranking {
 		if !slices.Contains(allowed, e.obstacle) {
 			continue
 		}
-		t := c.teamOf(e.Device)
+		t := c.groupOf(e.Device)
 		if _, isKnown := places[t]; !isKnown {
-			places[t], teams = len(teams), append(teams, nil)
+			places[t], groups = len(groups), append(groups, nil)
 		}
-		teams[places[t]] = append(teams[places[t]], e.Device)
+		groups[places[t]] = append(groups[places[t]], e.Device)
 	}
-	return teams
+	return groups
 }

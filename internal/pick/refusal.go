@@ -33,16 +33,16 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.message }
 
-func (c *contest) cannotFind(why string) string { return "cannot find " + c.Wanted() + ": " + why }
+func (c *chooser) cannotFind(why string) string { return "cannot find " + c.Wanted() + ": " + why }
 
 // Hint says what to try. It is "" if that is to wait or to share.
 func (r *Refusal) Hint() string { return r.next }
 
 // refuse says how near the machine comes.
-func (c *contest) refuse(ranking []Entry) *Refusal {
+func (c *chooser) refuse(ranking []Entry) *Refusal {
 	r := &Refusal{}
-	if teams := c.teams(ranking, passing...); len(teams) > 0 {
-		c.describeWait(r, ranking, teams)
+	if groups := c.groups(ranking, temporary...); len(groups) > 0 {
+		c.describeWait(r, ranking, groups)
 		return r
 	}
 	for _, e := range ranking {
@@ -51,9 +51,9 @@ func (c *contest) refuse(ranking []Entry) *Refusal {
 		}
 	}
 	r.next = "add --explain to see why each device lost"
-	suitable, nearest := c.largestTeam(ranking, passing...), c.nearestMiss(ranking)
+	suitable, nearest := c.largestGroup(ranking, temporary...), c.nearestMiss(ranking)
 	switch {
-	case suitable > 0 && len(c.allTeams(ranking, passing)) > 1:
+	case suitable > 0 && len(c.allGroups(ranking, temporary)) > 1:
 		r.message = c.cannotFind(fmt.Sprintf(
 			"this machine has only %d alike, and one job cannot use different families or kinds", suitable))
 	case suitable > 0:
@@ -77,15 +77,15 @@ func (c *contest) refuse(ranking []Entry) *Refusal {
 }
 
 // describeWait completes the refusal of a request that these teams would meet, were they free.
-func (c *contest) describeWait(r *Refusal, ranking []Entry, teams [][]*device.Device) {
-	members := slices.Concat(teams...)
+func (c *chooser) describeWait(r *Refusal, ranking []Entry, groups [][]*device.Device) {
+	members := slices.Concat(groups...)
 	bestKind := slices.MinFunc(members, func(a, b *device.Device) int { return a.Kind.Rank() - b.Kind.Rank() }).Kind
 	suitable := slices.DeleteFunc(slices.Clone(ranking), func(e Entry) bool {
 		return e.Kind != bestKind || !slices.Contains(members, e.Device)
 	})
-	r.Temporary, r.MayBeBrief = true, len(c.teams(suitable, none, loaded, promised)) > 0
+	r.Temporary, r.MayBeBrief = true, len(c.groups(suitable, none, loaded, promised)) > 0
 	// Free GPUs are kept for a job only once the end of claims can give it enough. Other programs may never end.
-	r.Awaited = device.IDs(slices.Concat(c.teams(suitable, none, promised, claimed)...))
+	r.Awaited = device.IDs(slices.Concat(c.groups(suitable, none, promised, claimed)...))
 	for _, e := range suitable {
 		if e.obstacle != none {
 			r.Taken = append(r.Taken, e.Label()+": "+e.Reason)
@@ -100,14 +100,14 @@ func (c *contest) describeWait(r *Refusal, ranking []Entry, teams [][]*device.De
 	}
 	r.message = c.describeShortage(ranking, suitable)
 	for _, e := range ranking {
-		if fix := c.Barred[e.ID].Fix; fix != "" { // to wait for the others may well be in vain
+		if fix := c.Excluded[e.ID].Fix; fix != "" { // to wait for the others may well be in vain
 			r.Taken, r.next = slices.Insert(r.Taken, 0, e.Label()+": "+e.Reason), fix
 		}
 	}
 }
 
 // describeShortage says that too few of the suitable devices are free, as in "no NVIDIA GPU is free".
-func (c *contest) describeShortage(ranking, suitable []Entry) string {
+func (c *chooser) describeShortage(ranking, suitable []Entry) string {
 	request := c.Request
 	if slices.ContainsFunc(ranking, func(e Entry) bool { return e.obstacle == otherVendor }) {
 		request.Vendor = c.jobVendor
@@ -119,7 +119,7 @@ func (c *contest) describeShortage(ranking, suitable []Entry) string {
 	case c.Idle:
 		state = "idle"
 	}
-	switch free := c.largestTeam(suitable, none); free {
+	switch free := c.largestGroup(suitable, none); free {
 	case 0:
 		return "no " + noun + " is " + state
 	case 1:
@@ -132,12 +132,12 @@ func (c *contest) describeShortage(ranking, suitable []Entry) string {
 const seeCheck = `"devctl check" gives the fix`
 
 // cureFor says what to try for an obstacle that will not pass, or gives "".
-func (c *contest) cureFor(e *Entry) string {
+func (c *chooser) cureFor(e *Entry) string {
 	switch {
 	case e.obstacle == foreign:
 		return fmt.Sprintf("pass --vendor %s if the name is for a build for %s", e.Vendor, e.Vendor.Title())
 	case e.obstacle == unavailable:
-		return cmp.Or(c.Barred[e.ID].Fix, seeCheck)
+		return cmp.Or(c.Excluded[e.ID].Fix, seeCheck)
 	case e.obstacle == unsuited:
 		return c.cureForUnsuited(e.Device)
 	}
@@ -145,7 +145,7 @@ func (c *contest) cureFor(e *Entry) string {
 }
 
 // cureForUnsuited gives the fix itself, since check has no objection to a GPU that only this job cannot use.
-func (c *contest) cureForUnsuited(d *device.Device) string {
+func (c *chooser) cureForUnsuited(d *device.Device) string {
 	if _, fix := stack.Misfit(c.inv, c.framework, d); fix != "" {
 		return fix
 	}
@@ -164,16 +164,16 @@ func (c *contest) cureForUnsuited(d *device.Device) string {
 	return ""
 }
 
-// largestTeam counts the most devices that one job could have, of those that have one of the obstacles.
-func (c *contest) largestTeam(ranking []Entry, allowed ...obstacle) (largest int) {
-	for _, members := range c.allTeams(ranking, allowed) {
+// largestGroup counts the most devices that one job could have, of those that have one of the obstacles.
+func (c *chooser) largestGroup(ranking []Entry, allowed ...obstacle) (largest int) {
+	for _, members := range c.allGroups(ranking, allowed) {
 		largest = max(largest, len(members))
 	}
 	return largest
 }
 
 // nearestMiss is the best device that waiting cannot bring, or nil.
-func (c *contest) nearestMiss(ranking []Entry) *Entry {
+func (c *chooser) nearestMiss(ranking []Entry) *Entry {
 	for _, e := range ranking {
 		if wasAskedFor := e.Kind.IsGPU() || slices.Contains(c.Kinds, e.Kind); wasAskedFor && e.obstacle > occupied {
 			return &e

@@ -33,14 +33,14 @@ type Request struct {
 	Waits bool
 	// Among has the only GPUs that may be chosen, as inside a job. If it is empty, all may.
 	Among []device.ID
-	// Barred has the devices that will not do, for reasons that no inventory shows.
-	Barred map[device.ID]Bar
+	// Excluded has the devices that will not do, for reasons that no inventory shows.
+	Excluded map[device.ID]Exclusion
 }
 
-// Bar is why a device will not do.
-type Bar struct {
+// Exclusion is why a device will not do.
+type Exclusion struct {
 	Reason, Fix string
-	Passing     bool // it is worth waiting for
+	IsTemporary bool // it is worth waiting for
 }
 
 func (r Request) Need() device.Need {

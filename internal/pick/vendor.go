@@ -9,7 +9,7 @@ import (
 
 // keepToOneVendor rules out the GPUs of every vendor but the job's. A program is built for one
 // vendor's runtime, and given another's GPU it would run on a claimed one, or on the CPU.
-func (c *contest) keepToOneVendor(ranking []Entry) {
+func (c *chooser) keepToOneVendor(ranking []Entry) {
 	isJob := c.Confine || c.Exclusive
 	runsAnywhere := c.nameNeed().Vulkan || c.nameNeed().OpenCL || c.nameNeed().Wgpu
 	if !isJob || runsAnywhere || c.Vendor != "" {
@@ -26,13 +26,13 @@ func (c *contest) keepToOneVendor(ranking []Entry) {
 }
 
 // chooseVendor returns that of the job's framework, or else that of the GPU which would be best if all were free.
-func (c *contest) chooseVendor(ranking []Entry) device.Vendor {
+func (c *chooser) chooseVendor(ranking []Entry) device.Vendor {
 	var gpus []*device.Device
-	sizes := map[team]int{}
+	sizes := map[group]int{}
 	for _, e := range ranking {
 		if e.Kind.IsGPU() && c.wouldDoIfFree(e) {
 			gpus = append(gpus, e.Device)
-			sizes[c.teamOf(e.Device)]++
+			sizes[c.groupOf(e.Device)]++
 		}
 	}
 	for _, installed := range c.inv.AllInstalled() {
@@ -41,7 +41,7 @@ func (c *contest) chooseVendor(ranking []Entry) device.Vendor {
 			return installed.Vendor
 		}
 	}
-	gpus = slices.DeleteFunc(gpus, func(d *device.Device) bool { return sizes[c.teamOf(d)] < c.count })
+	gpus = slices.DeleteFunc(gpus, func(d *device.Device) bool { return sizes[c.groupOf(d)] < c.count })
 	if len(gpus) == 0 {
 		return ""
 	}
@@ -49,13 +49,13 @@ func (c *contest) chooseVendor(ranking []Entry) device.Vendor {
 }
 
 // wouldDoIfFree also holds for a GPU whose driver or pre-start test has just failed, which is no reason to move a job.
-func (c *contest) wouldDoIfFree(e Entry) bool {
+func (c *chooser) wouldDoIfFree(e Entry) bool {
 	hasJustFailed := e.obstacle == unavailable && e.State.Usable()
-	return slices.Contains(passing, e.obstacle) || hasJustFailed
+	return slices.Contains(temporary, e.obstacle) || hasJustFailed
 }
 
 // compareIfFree is the part of the ranking that no work on a GPU changes, as far as it can tell vendors apart.
-func (c *contest) compareIfFree(a, b *device.Device) int {
+func (c *chooser) compareIfFree(a, b *device.Device) int {
 	size := func(d *device.Device) uint64 { return nearestGiB(*cmp.Or(d.Memory.Total, new(uint64(0)))) }
 	return cmp.Or(
 		cmp.Compare(a.Kind.Rank(), b.Kind.Rank()),

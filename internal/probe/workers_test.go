@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// fakeDrivers is a folder with the fake libraries, the spec that they read and the log that they write.
+// fakeDrivers is a directory with the fake libraries, the spec that they read and the log that they write.
 type fakeDrivers struct {
 	*testing.T
 	dir     string

@@ -10,8 +10,8 @@ import (
 	"devctl/internal/device"
 )
 
-// look is how a table shows a field.
-type look struct {
+// appearance is how a table shows a field.
+type appearance struct {
 	title    string         // if that is not the field's name
 	cell     func(row) cell // if that is not just the value
 	figure   bool           // aligned to the right
@@ -21,8 +21,8 @@ type look struct {
 	widest int
 }
 
-// looks has the fields that are not plain text under their own name.
-var looks = map[string]look{
+// appearances has the fields that are not plain text under their own name.
+var appearances = map[string]appearance{
 	"number": {title: "GPU", cell: func(r row) cell { return cell{r.Number(), statusCell(r).tone} }},
 	"vendor": {cell: func(r row) cell { return cell{r.Vendor.Title(), plain} }},
 	"name":   {title: "DEVICE", cell: func(r row) cell { return cell{r.title(), plain} }, shorten: shortenModel, shortest: shortestModel},

@@ -14,7 +14,7 @@ func TestThirtyDifferentFaultsFitOneScreenAndAreEachToldOnce(t *testing.T) {
 	for i, code := range device.Codes[:30] {
 		survey.Add(&device.Inventory{
 			Host:      fmt.Sprint("gpu", i),
-			Findings:  []device.Finding{{Code: code, Severity: device.Error, Text: "it failed", Fix: "mend " + string(code)}},
+			Findings:  []device.Finding{{Code: code, Severity: device.Error, Text: "it failed", Fix: "fix " + string(code)}},
 			Unchecked: []device.Unchecked{{What: "its health", Why: "it failed", Failed: true}},
 		})
 	}

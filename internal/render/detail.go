@@ -124,7 +124,7 @@ func connectionLines(line lineWriter, r row) {
 	}
 }
 
-// healthLines has what a maker asks about a card that is sent back. A count of zero is left out, except for ECC.
+// healthLines has what a vendor asks about a card that is sent back. A count of zero is left out, except for ECC.
 func healthLines(line lineWriter, r row) {
 	h := r.Health
 	line("health",

@@ -116,7 +116,7 @@ func fieldNamed(name string) *Field {
 	return &fields[slices.IndexFunc(fields, func(f Field) bool { return f.name == name })]
 }
 
-func titleOf(field string) string { return cmp.Or(looks[field].title, strings.ToUpper(field)) }
+func titleOf(field string) string { return cmp.Or(appearances[field].title, strings.ToUpper(field)) }
 
 // NeedOf is what must be known of a machine to fill the fields.
 func NeedOf(fields []*Field) device.Need {

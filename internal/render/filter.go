@@ -24,10 +24,10 @@ func (keep Filter) apply(inv *device.Inventory) *device.Inventory {
 	}
 	part := inv.Clone()
 	part.Devices = slices.DeleteFunc(part.Devices, func(card device.Device) bool { return !keep.shows(&card, &card) })
-	shown, makers := map[device.ID]bool{"": true}, map[device.Vendor]bool{}
+	shown, vendors := map[device.ID]bool{"": true}, map[device.Vendor]bool{}
 	for d := range part.All() {
 		d.Partitions = slices.DeleteFunc(d.Partitions, func(p device.Device) bool { return !keep.shows(&p, d) })
-		shown[d.ID], makers[d.Vendor] = true, true
+		shown[d.ID], vendors[d.Vendor] = true, true
 	}
 	part.Findings = slices.DeleteFunc(part.Findings, func(f device.Finding) bool { return !shown[f.Device] })
 
@@ -36,8 +36,8 @@ func (keep Filter) apply(inv *device.Inventory) *device.Inventory {
 
 	// A reader of the part alone must give cuda:N to the same cards.
 	owner := stack.Owner(inv, "")
-	for maker := range makers {
-		if stack.Owner(part, "") != owner || stack.Foreign(part, maker, "") != stack.Foreign(inv, maker, "") {
+	for vendor := range vendors {
+		if stack.Owner(part, "") != owner || stack.Foreign(part, vendor, "") != stack.Foreign(inv, vendor, "") {
 			part.CUDAOwner = owner
 		}
 	}

@@ -33,7 +33,7 @@ func (m *metrics) addReadings(d *device.Device, labels ...label) {
 	add("devctl_device_nvlinks_up", "NVLinks that carry traffic.", knownIf(links.Links > 0, count(links.Up())))
 }
 
-// The other gauges. list and check share none, so both files can lie in one collector's folder.
+// The other gauges. list and check share none, so both files can lie in one collector's directory.
 var (
 	deviceInfo     = gauge{"devctl_device_info", "What the device is."}
 	slowdownInfo   = gauge{"devctl_device_slowdown_info", "Why the device holds its clocks down, while it does."}
@@ -143,12 +143,12 @@ func (m *metrics) addHost(where label, inv *device.Inventory) {
 		}
 	}
 	m.add(gpuCount, count(gpus), where)
-	lookFailed := false
+	probeFailed := false
 	for _, u := range health.Unchecked(inv) {
 		m.addUnchecked(listUnchecked, where, u)
-		lookFailed = lookFailed || u.Failed
+		probeFailed = probeFailed || u.Failed
 	}
-	m.add(listStatus, count(int(fleet.LevelOf(fleet.FindingsOf(inv), lookFailed))), where)
+	m.add(listStatus, count(int(fleet.LevelOf(fleet.FindingsOf(inv), probeFailed))), where)
 	for _, p := range inv.Probes {
 		m.addOnce(probeInfo, where, label{"probe", string(p.Name)}, label{"status", string(p.Status)})
 	}

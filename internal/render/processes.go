@@ -11,8 +11,8 @@ import (
 	"devctl/internal/fleet"
 )
 
-// tenant is a process on a device, the holder of its claim, or both; or a job that waits for a device.
-type tenant struct {
+// processRow is a process on a device, the holder of its claim, or both; or a job that waits for a device.
+type processRow struct {
 	device.Process
 	host    string
 	id      device.ID
@@ -22,27 +22,27 @@ type tenant struct {
 	wanted  string
 }
 
-func tenantsOf(r row) []tenant {
+func processRowsOf(r row) []processRow {
 	r.alone = true // its title must make sense without its card's row above it
-	asTenant := func(p device.Process, holdsClaim bool) tenant {
-		return tenant{Process: p, claimed: holdsClaim, host: r.inv.Host, id: r.ID, number: r.Number(), model: r.title()}
+	asRow := func(p device.Process, holdsClaim bool) processRow {
+		return processRow{Process: p, claimed: holdsClaim, host: r.inv.Host, id: r.ID, number: r.Number(), model: r.title()}
 	}
-	var tenants []tenant
+	var rows []processRow
 	claim, isHolderListed := r.Claim, false
 	for _, p := range r.Usage.Processes {
 		holdsClaim := claim != nil && claim.PID == p.PID && !isHolderListed
 		if holdsClaim {
 			isHolderListed = true
 		}
-		tenants = append(tenants, asTenant(p, holdsClaim))
+		rows = append(rows, asRow(p, holdsClaim))
 	}
 	if claim == nil || isHolderListed {
-		return tenants
+		return rows
 	}
 	holder := device.Process{
 		PID: claim.PID, User: claim.User, Command: claim.Command, Script: claim.Script, Seconds: claim.Seconds,
 	}
-	return slices.Insert(tenants, 0, asTenant(holder, true))
+	return slices.Insert(rows, 0, asRow(holder, true))
 }
 
 // Processes writes a row for each process on each device, for each claim, and for each job in l.Waiters.
@@ -57,16 +57,16 @@ func (o Output) Processes(l List) error {
 		host = inv.Host
 		for _, r := range sortedByVendor(l.rows(inv)) {
 			why, where := whyUnseen(r), cmp.Or(when(l.Many, host), r.Label())
-			if why != "" && (l.All || !r.Withheld()) { // another job's cards are not this one's business
+			if why != "" && (l.All || !r.NotPassedIn()) { // another job's cards are not this one's business
 				unseen[why] = append(unseen[why], where)
 			}
-			for _, t := range tenantsOf(r) {
+			for _, t := range processRowsOf(r) {
 				add(t)
 			}
 		}
 	}
 	for _, w := range l.Waiters {
-		add(tenant{Process: w.Process, host: host, number: string(w.Role), model: w.Wanted, wanted: w.Wanted})
+		add(processRow{Process: w.Process, host: host, number: string(w.Role), model: w.Wanted, wanted: w.Wanted})
 	}
 
 	notes := Output{Writer: l.Notes, Width: o.Width}
@@ -80,12 +80,12 @@ func (o Output) Processes(l List) error {
 	return finish()
 }
 
-func (o Output) processRecords() (add func(tenant), finish func() error) {
+func (o Output) processRecords() (add func(processRow), finish func() error) {
 	records := &Records{Output: o, Keys: []string{
 		"host", "device", "pid", "user", "command", "memory_bytes", "job", "role", "claim",
 		"script", "elapsed_seconds", "wanted",
 	}}
-	add = func(t tenant) {
+	add = func(t processRow) {
 		records.Add(Text(t.host), word(t.id), Number(t.pid()), Text(t.User), Text(t.Command), optionalUint(t.Bytes),
 			Text(t.Job), word(t.Role), boolean(t.claimed), Text(t.Script), optionalInt(t.Seconds), Text(t.wanted))
 	}
@@ -95,7 +95,7 @@ func (o Output) processRecords() (add func(tenant), finish func() error) {
 	}
 }
 
-func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() error) {
+func (o Output) processTable(manyHosts bool) (add func(processRow), finish func() error) {
 	g := &grid{
 		columns: []*column{
 			{title: "HOST", optional: true},
@@ -119,7 +119,7 @@ func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() er
 		},
 	}
 	isEmpty := true
-	add = func(t tenant) {
+	add = func(t processRow) {
 		isEmpty = false
 		tone, use := plain, joinKnown("+", string(t.Role), when(t.claimed, "claim"))
 		if !t.Computes() {
@@ -144,7 +144,7 @@ func (o Output) processTable(manyHosts bool) (add func(tenant), finish func() er
 }
 
 // pid is not known for a claim from another container, or on Windows.
-func (t tenant) pid() string { return counted("%d", t.PID) }
+func (t processRow) pid() string { return counted("%d", t.PID) }
 
 func command(p device.Process) string { return joinKnown(" ", p.Command, p.Script) }
 
@@ -172,8 +172,8 @@ func whyUnseen(r row) string {
 		return ""
 	case r.Reserved():
 		return "a virtual machine's processes cannot be seen"
-	case r.Withheld() && seen == "":
-		return "it is withheld from this container or job, and its processes cannot be seen"
+	case r.NotPassedIn() && seen == "":
+		return "it is not passed to this container or job, and its processes cannot be seen"
 	case seen == "":
 		return "processes cannot be seen, so it may be in use; its driver was not asked, or did not say"
 	case r.UnlistedBytes() > 0:

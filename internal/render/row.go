@@ -78,7 +78,7 @@ func (r row) address() device.PCIAddr {
 	return r.PCI
 }
 
-// sortedByVendor groups GPUs by maker, the maker with the best kind first. Partitions stay under their card.
+// sortedByVendor groups GPUs by vendor, the vendor with the best kind first. Partitions stay under their card.
 func sortedByVendor(rows []row) []row {
 	bestRank := map[device.Vendor]int{}
 	for _, r := range rows {

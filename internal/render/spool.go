@@ -66,6 +66,6 @@ func cannotSpool(err error) error {
 	if err == nil {
 		return nil
 	}
-	return hint.Errorf("set TMPDIR (on Windows, TMP) to a folder with room for the output, or use -o csv or -o jsonl",
+	return hint.Errorf("set TMPDIR (on Windows, TMP) to a directory with room for the output, or use -o csv or -o jsonl",
 		"cannot keep this much output in a temporary file: %w", err)
 }

@@ -24,7 +24,7 @@ func fleetTwice(format Format, n int) (string, error) {
 	return b.String(), err
 }
 
-func useTemporaryFolder(t *testing.T, dir string) {
+func useTemporaryDirectory(t *testing.T, dir string) {
 	t.Setenv("TMPDIR", dir)
 	t.Setenv("TMP", dir)
 }
@@ -32,7 +32,7 @@ func useTemporaryFolder(t *testing.T, dir string) {
 func TestALargeFleetComesOutWholeAndLeavesNoFile(t *testing.T) {
 	const hosts = 10_000
 	dir := t.TempDir()
-	useTemporaryFolder(t, dir)
+	useTemporaryDirectory(t, dir)
 	for _, c := range []struct {
 		format Format
 		part   string
@@ -53,8 +53,8 @@ func TestALargeFleetComesOutWholeAndLeavesNoFile(t *testing.T) {
 	}
 }
 
-func TestALargeFleetFailsWholeWithoutATemporaryFolder(t *testing.T) {
-	useTemporaryFolder(t, filepath.Join(t.TempDir(), "missing"))
+func TestALargeFleetFailsWholeWithoutATemporaryDirectory(t *testing.T) {
+	useTemporaryDirectory(t, filepath.Join(t.TempDir(), "missing"))
 	for _, format := range []Format{Table, Prom} {
 		if text, err := fleetTwice(format, 10_000); text != "" || err == nil {
 			t.Errorf("%s: %d bytes, %v", format, len(text), err)

@@ -56,26 +56,26 @@ func (o Output) newDeviceTable(l List) *deviceTable {
 	t := &deviceTable{vendors: map[device.Vendor]bool{}, kinds: map[device.Kind]bool{}}
 	isUsual := l.Fields == nil
 	for _, name := range o.columnNames(l) {
-		look := looks[name]
+		appearance := appearances[name]
 		c := &column{
-			name: name, title: titleOf(name), figure: look.figure, shorten: look.shorten, shortest: look.shortest,
+			name: name, title: titleOf(name), figure: appearance.figure, shorten: appearance.shorten, shortest: appearance.shortest,
 			optional: isUsual && slices.Contains(optionalColumns, name),
 		}
-		if l.Watched && look.widest > 0 {
-			c.width, c.optional = look.widest, false
+		if l.Watched && appearance.widest > 0 {
+			c.width, c.optional = appearance.widest, false
 			c.keepsWidth = c.shorten != nil && o.Width > 0
 		}
 		switch {
 		case name == bar:
-			c.title, look.cell = "", memoryBar
+			c.title, appearance.cell = "", memoryBar
 		case name == "users" && isUsual:
-			look.cell = usersCell
-		case look.cell == nil:
+			appearance.cell = usersCell
+		case appearance.cell == nil:
 			value := fieldNamed(name).value
-			look.cell = func(r row) cell { return cell{value(r).text, plain} }
+			appearance.cell = func(r row) cell { return cell{value(r).text, plain} }
 		}
 		t.columns = append(t.columns, c)
-		t.cells = append(t.cells, look.cell)
+		t.cells = append(t.cells, appearance.cell)
 	}
 	return t
 }

@@ -202,7 +202,7 @@ func TestACutInventoryIsNotPassedOverWithTheHostsNamed(t *testing.T) {
 func TestALabelledLineIsItsHostsReason(t *testing.T) {
 	for _, hosts := range [][2]string{{"gpu1", "gpu2"}, {"gpu1", "login1"}, {"alice", "bob"}, {"DGX1", "DGX2"}} {
 		up, down := hosts[0], hosts[1]
-		text := up + ": Welcome\n" + layouts(t)["labelled"](up) + down + ": Welcome\n" + down + ": devctl: it broke\n" + down + ": hint: mend it\n"
+		text := up + ": Welcome\n" + layouts(t)["labelled"](up) + down + ": Welcome\n" + down + ": devctl: it broke\n" + down + ": hint: fix it\n"
 		var silent []string
 		for h := range Read(strings.NewReader(text), fleet.HostSet{}) {
 			if h.Inventory == nil {

@@ -38,7 +38,7 @@ func cutOff(detail string) error {
 // clush, pdsh or srun. Hosts that sent no inventory come last. An error ends the input.
 //
 // listed is the hosts that the user expects, if any. Only those can then be
-// silent, other text is passed over, and input without an inventory is no error.
+// silent, other text is skipped, and input without an inventory is no error.
 func Read(r io.Reader, listed fleet.HostSet) iter.Seq2[Host, error] {
 	return func(yield func(Host, error) bool) {
 		senders := newSenders(listed)
@@ -71,7 +71,7 @@ func Read(r io.Reader, listed fleet.HostSet) iter.Seq2[Host, error] {
 	}
 }
 
-// ReadOne reads input that must describe one machine. Text that is no host's is passed over.
+// ReadOne reads input that must describe one machine. Text that is no host's is skipped.
 func ReadOne(r io.Reader) (*device.Inventory, error) {
 	var inv *device.Inventory
 	var names []string

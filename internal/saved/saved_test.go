@@ -29,7 +29,7 @@ func listed(inv *device.Inventory, format render.Format) string {
 }
 
 // These files never change, and each later release must open all of them. schema1.json has every field that the
-// schema began with. A folder holds what the commit of that name wrote for made-up machines;
+// schema began with. A directory holds what the commit of that name wrote for made-up machines;
 // every-key is an inventory in which each field of that commit was given a value.
 func TestEarlierInventoriesOpenWhole(t *testing.T) {
 	paths := []string{"testdata/schema1.json"}

@@ -26,9 +26,9 @@ func Misfit(inv *device.Inventory, name device.Framework, d *device.Device) (why
 // FitOf judges an installed framework against a GPU.
 func FitOf(inv *device.Inventory, f device.Installed, d *device.Device) (fit kit.Fit) {
 	s, toCPU := Of(d), f.KeptToCPUBy()
-	folder := inv.Probe(s.Runtime).Folder
-	// Nix gives the programs that it builds the driver's folder, and no others.
-	missesDriver := folder != "" && !s.Advice.TorchBringsRuntime && !strings.HasPrefix(f.Path, "/nix/store/")
+	directory := inv.Probe(s.Runtime).Directory
+	// Nix gives the programs that it builds the driver's directory, and no others.
+	missesDriver := directory != "" && !s.Advice.TorchBringsRuntime && !strings.HasPrefix(f.Path, "/nix/store/")
 	switch {
 	case f.Vendor == "" && f.SeesGPUs(): // through a plug-in that devctl does not know
 	case toCPU != "":
@@ -38,8 +38,8 @@ func FitOf(inv *device.Inventory, f device.Installed, d *device.Device) (fit kit
 	case f.Flaw != "":
 		fit.Why, fit.IsSure = f.Describe()+", but "+f.Flaw, true
 	case missesDriver && !f.SeesGPUs():
-		fit = kit.Misfit("the driver's library is only in "+folder+", where the installed "+f.Title()+" does not look",
-			"add "+folder+" to LD_LIBRARY_PATH")
+		fit = kit.Misfit("the driver's library is only in "+directory+", where the installed "+f.Title()+" does not look",
+			"add "+directory+" to LD_LIBRARY_PATH")
 		fit.Code = device.CodeLibraryPath
 	case s.Fit != nil:
 		fit = s.Fit(inv, f, d)

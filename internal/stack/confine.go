@@ -26,14 +26,14 @@ const VendorVariable = "DEVCTL_VENDOR"
 // MasksFor returns the ways to keep a job to the chosen devices, the most welcome
 // first, whatever masks inv was taken under. All must be of one stack.
 func MasksFor(inv *device.Inventory, chosen []*device.Device, launch Launch) []Mask {
-	ways, maker := []Mask{{Settings: hideEveryGPU(inv, launch), Devices: chosen}}, chosen[0].Vendor
+	ways, vendor := []Mask{{Settings: hideEveryGPU(inv, launch), Devices: chosen}}, chosen[0].Vendor
 	if isMasked(inv, chosen[0]) {
 		ways = Of(chosen[0]).Masks(inv, chosen, launch)
 	}
 	for i := range ways {
 		settings := append(ways[i].Settings, dropRefusedMasks(inv, ways[i].Settings, launch)...)
-		if maker.SharesCUDAName() && Drives(inv, device.NVIDIA) && Drives(inv, device.AMD) {
-			settings = append(settings, Setting{Name: VendorVariable, Value: string(maker)})
+		if vendor.SharesCUDAName() && Drives(inv, device.NVIDIA) && Drives(inv, device.AMD) {
+			settings = append(settings, Setting{Name: VendorVariable, Value: string(vendor)})
 		}
 		ways[i].Settings = settings
 	}
@@ -130,7 +130,7 @@ func Group(d *device.Device) int {
 	return 0
 }
 
-// Unfit says why a sound device will not do for a job, or gives "".
+// Unfit says why a healthy device will not do for a job, or gives "".
 func Unfit(inv *device.Inventory, d *device.Device, job Job) string {
 	if unfit := Of(d).Unfit; unfit != nil {
 		return unfit(inv, d, job)

@@ -8,7 +8,7 @@ import (
 	"devctl/internal/stack/rocm"
 )
 
-// NumberGPUs gives each GPU the one number by which devctl calls it: that of its maker's tool, or else torch's name.
+// NumberGPUs gives each GPU the one number by which devctl calls it: that of its vendor's tool, or else torch's name.
 // The numbers are bare only if torch and the tools agree on all of them, so that a bare one cannot be misread.
 func NumberGPUs(inv *device.Inventory) {
 	gpus := inv.GPUs()
@@ -33,7 +33,7 @@ func NumberGPUs(inv *device.Inventory) {
 		case areBare && (names.Number != "" || names.Torch.Known()):
 			index, _ := names.Number.Index()
 			names.Number = numberAfter("", index)
-		case names.Number == "" && names.Torch.Type != device.TorchCUDA: // cuda:N may be another maker's card
+		case names.Number == "" && names.Torch.Type != device.TorchCUDA: // cuda:N may be another vendor's card
 			names.Number = device.GPUNumber(names.Torch.String())
 		}
 		if index, known := d.Index(device.DXGI); known && d.Names.Number == "" { // only Windows itself counts it
@@ -54,7 +54,7 @@ func numberAfter(prefix device.GPUNumber, index int) device.GPUNumber {
 	return prefix + device.GPUNumber(strconv.Itoa(index))
 }
 
-// numbersAgree reports whether each number surely means one GPU, to torch and to every maker's tool alike.
+// numbersAgree reports whether each number surely means one GPU, to torch and to every vendor's tool alike.
 func numbersAgree(gpus []*device.Device) bool {
 	taken := map[int]bool{}
 	for _, d := range gpus {
@@ -66,7 +66,7 @@ func numbersAgree(gpus []*device.Device) bool {
 			return false
 		case !isCounted && !inTorch:
 			continue
-		case !isCounted && slices.ContainsFunc(gpus, isSibling): // a maker's only GPU is 0 to any tool
+		case !isCounted && slices.ContainsFunc(gpus, isSibling): // a vendor's only GPU is 0 to any tool
 			return false
 		case taken[index], inTorch && max(d.Names.Torch.Index, 0) != index:
 			return false

@@ -24,10 +24,10 @@ func Number(judged *device.Inventory) *Numbering {
 	return n
 }
 
-// dropUnreachableRuntimes forgets the runtimes that could have served a device, had it been whole, sound and granted.
+// dropUnreachableRuntimes forgets the runtimes that could have served a device, had it been whole, healthy and granted.
 func dropUnreachableRuntimes(d *device.Device) {
 	delete(d.Runtimes, d.FailedRuntime)
-	if d.State == device.Unusable || d.Withheld() || d.Split() {
+	if d.State == device.Unusable || d.NotPassedIn() || d.Split() {
 		maps.DeleteFunc(d.Runtimes, func(_ device.Runtime, n device.Number) bool { return n.Index == nil })
 	}
 }

@@ -30,7 +30,7 @@ func TestTorchNames(t *testing.T) {
 		cards cards
 		want  string
 	}{
-		"twins go by address":              {nil, cards{h100, h100}, "cuda:0 cuda:1"},
+		"identical cards go by address":    {nil, cards{h100, h100}, "cuda:0 cuda:1"},
 		"a mask reorders":                  {masks{"CUDA_VISIBLE_DEVICES": "2,0"}, cards{h100, h100, h100}, "cuda:1 - cuda:0"},
 		"mixed models have no known order": {nil, cards{h100, geforce}, "- -"},
 		"unless it is by address":          {masks{"CUDA_DEVICE_ORDER": "PCI_BUS_ID"}, cards{h100, geforce}, "cuda:0 cuda:1"},
@@ -42,11 +42,11 @@ func TestTorchNames(t *testing.T) {
 		"HIP counts within ROCr": {
 			masks{"ROCR_VISIBLE_DEVICES": "1,2", "HIP_VISIBLE_DEVICES": "1"}, cards{lit.AMD(1), lit.AMD(2), lit.AMD(3)}, "- - cuda:0",
 		},
-		"HIP reads CUDA's mask":          {masks{"CUDA_VISIBLE_DEVICES": "1"}, cards{lit.AMD(1), lit.AMD(2)}, "- cuda:0"},
-		"a withheld card takes no place": {nil, cards{lit.AMD(1, lit.Node("/dev/dri/renderD128", device.Missing)), lit.AMD(2)}, "- cuda:0"},
-		"Intel's mask does not reorder":  {masks{"ZE_AFFINITY_MASK": "1,0"}, cards{lit.Intel(), lit.Intel()}, "xpu:0 xpu:1"},
-		"torch skips integrated Intel":   {nil, cards{lit.Intel(lit.Kind(device.Integrated), lit.Model(0x46a6)), lit.Intel()}, "- xpu:0"},
-		"SYCL's selector hides":          {masks{"ONEAPI_DEVICE_SELECTOR": "level_zero:1"}, cards{lit.Intel(), lit.Intel()}, "- xpu:0"},
+		"HIP reads CUDA's mask":                        {masks{"CUDA_VISIBLE_DEVICES": "1"}, cards{lit.AMD(1), lit.AMD(2)}, "- cuda:0"},
+		"a card that was not passed in takes no place": {nil, cards{lit.AMD(1, lit.Node("/dev/dri/renderD128", device.Missing)), lit.AMD(2)}, "- cuda:0"},
+		"Intel's mask does not reorder":                {masks{"ZE_AFFINITY_MASK": "1,0"}, cards{lit.Intel(), lit.Intel()}, "xpu:0 xpu:1"},
+		"torch skips integrated Intel":                 {nil, cards{lit.Intel(lit.Kind(device.Integrated), lit.Model(0x46a6)), lit.Intel()}, "- xpu:0"},
+		"SYCL's selector hides":                        {masks{"ONEAPI_DEVICE_SELECTOR": "level_zero:1"}, cards{lit.Intel(), lit.Intel()}, "- xpu:0"},
 	} {
 		inv := lit.Machine(c.masks, c.cards...)
 		before := inv.Clone()
@@ -70,7 +70,7 @@ func TestWgpuNamesDoNotDependOnAskingAVulkanThatHasNoDriver(t *testing.T) {
 	}
 }
 
-func TestAMaskIsFaultedOnlyIfItSuitsNeitherMaker(t *testing.T) {
+func TestAMaskIsFaultedOnlyIfItSuitsNeitherVendor(t *testing.T) {
 	for mask, want := range map[string]int{"1": 0, "GPU-10": 0, "5": 2} {
 		inv := lit.Machine(masks{"CUDA_VISIBLE_DEVICES": mask}, lit.NVIDIA(), lit.AMD(1), lit.AMD(2))
 		if got := Number(inv).Problems; len(got) != want {

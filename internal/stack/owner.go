@@ -2,7 +2,7 @@ package stack
 
 import "devctl/internal/device"
 
-// Owner returns the maker whose cards cuda:N means: the one chosen by the
+// Owner returns the vendor whose cards cuda:N means: the one chosen by the
 // user, else that of the installed torch, else whose kernel driver has a GPU.
 func Owner(inv *device.Inventory, chosen device.Vendor) device.Vendor {
 	switch {
@@ -27,12 +27,12 @@ func IsOwnerGuessed(inv *device.Inventory, chosen device.Vendor) bool {
 	return Drives(inv, device.NVIDIA) && Drives(inv, device.AMD)
 }
 
-// Drives reports whether a maker's compute driver has a GPU here, visible or not.
-func Drives(inv *device.Inventory, maker device.Vendor) bool {
-	s := ofRuntime(maker.Runtime())
+// Drives reports whether a vendor's compute driver has a GPU here, visible or not.
+func Drives(inv *device.Inventory, vendor device.Vendor) bool {
+	s := ofRuntime(vendor.Runtime())
 	return inv.Has(func(d *device.Device) bool {
 		switch {
-		case d.Vendor != maker:
+		case d.Vendor != vendor:
 			return false
 		case d.In(s.Runtime), d.MaskedBy != "":
 			return true
@@ -41,9 +41,9 @@ func Drives(inv *device.Inventory, maker device.Vendor) bool {
 	})
 }
 
-// Foreign reports whether the owner would read a maker's cuda:N as one of its own cards.
-func Foreign(inv *device.Inventory, maker, chosen device.Vendor) bool {
+// Foreign reports whether the owner would read a vendor's cuda:N as one of its own cards.
+func Foreign(inv *device.Inventory, vendor, chosen device.Vendor) bool {
 	owner := Owner(inv, chosen)
 	ownerHasCards := owner == inv.CUDAOwner || Drives(inv, owner)
-	return maker.SharesCUDAName() && maker != owner && ownerHasCards
+	return vendor.SharesCUDAName() && vendor != owner && ownerHasCards
 }

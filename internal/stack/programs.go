@@ -36,7 +36,7 @@ func Launcher(lookup func(string) (string, bool)) string {
 	return ""
 }
 
-// GGMLRuntime is the runtime through which llama.cpp best reaches a GPU: its maker's own, or else Vulkan.
+// GGMLRuntime is the runtime through which llama.cpp best reaches a GPU: its vendor's own, or else Vulkan.
 // A mask that hides the GPU does not change it.
 func GGMLRuntime(d *device.Device) device.Runtime {
 	own := d.ComputeRuntime()

@@ -1,4 +1,4 @@
-// Package stack holds all that is particular to a compute stack, in a folder
+// Package stack holds all that is particular to a compute stack, in a directory
 // for each, and is how the rest of devctl reaches them. It does no I/O.
 package stack
 
@@ -107,7 +107,7 @@ func Wants(situation Situation) (libraries []device.Runtime) {
 }
 
 // Opens reports whether loading a library would open a device, and so wake it. The portable APIs start every
-// maker's driver. Level Zero opens every render node on Linux, and on Windows only Intel's adapters.
+// vendor's driver. Level Zero opens every render node on Linux, and on Windows only Intel's adapters.
 func Opens(inv *device.Inventory, library device.Runtime, d *device.Device) bool {
 	s := ofRuntime(library)
 	opensOnlyItsOwn := s.OpensOnlyItsOwn || library == device.LevelZero && inv.OS == "windows"

@@ -48,7 +48,7 @@ func (t *tree) kfd(c *card) {
 			"simd_count 96\nlocation_id %d\ndomain %d\ndrm_render_minor %d\ngfx_target_version %s\nunique_id %s",
 			int(addr&0xffff)|i, uint32(addr>>16), render, c.line["gfx"], cmp.Or(c.line["unique"], "0"))
 		t.file(node+"/mem_banks/0/properties", "heap_type 1\nsize_in_bytes %d", bank<<20/parts)
-		if c.has("withheld") {
+		if c.has("not_passed") {
 			continue
 		}
 		t.node("dri/renderD" + strconv.Itoa(render))

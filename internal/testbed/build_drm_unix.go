@@ -31,7 +31,7 @@ func (t *tree) drm(dir string, c *card) {
 		return
 	}
 	t.file(dir+"/drm/renderD"+minor+"/dev", "226:%s", minor)
-	if !c.has("withheld") {
+	if !c.has("not_passed") {
 		t.node("dri/renderD" + minor)
 	}
 }

@@ -26,7 +26,7 @@ func (t *tree) nvidia(c *card) {
 			t.dir(instances + "/gi" + strconv.Itoa(i+1))
 		}
 	}
-	if !c.has("withheld") {
+	if !c.has("not_passed") {
 		t.node("nvidiactl")
 		t.node("nvidia" + c.line["minor"])
 	}

@@ -41,25 +41,25 @@ func (t *tree) affinity(dir string, g line) {
 	}
 }
 
-// slot writes the bridges above a function, and returns the folder of the last.
+// slot writes the bridges above a function, and returns the directory of the last.
 // Without a path, the function has a slot of its own whose place is not known.
 func (t *tree) slot(g line) (dir string) {
-	const bridgeMaker = "0x1b21"
+	const bridgeVendor = "0x1b21"
 	if !g.has("path") {
 		dir = "sys/devices/pci0000:00/slot-" + g["pci"]
-		t.file(dir+"/vendor", bridgeMaker)
+		t.file(dir+"/vendor", bridgeVendor)
 		return dir
 	}
 	steps := strings.Split(g["path"], "/")
 	dir = "sys/devices/pci0000:" + steps[0]
 	for _, bridge := range steps[1:] {
 		dir += "/0000:" + steps[0] + ":" + bridge // real buses differ at each level, but nothing reads them
-		t.file(dir+"/vendor", bridgeMaker)
+		t.file(dir+"/vendor", bridgeVendor)
 	}
 	return dir
 }
 
-// ownSwitch returns the folders of the two ports of a switch on the card.
+// ownSwitch returns the directories of the two ports of a switch on the card.
 func ownSwitch(slot string, g line) (up, down string) {
 	if g.has("path") {
 		return slot + "/0000:fe:00.0", slot + "/0000:fe:00.0/0000:ff:00.0"
@@ -90,15 +90,15 @@ func (t *tree) nic(c *card) {
 	t.note(os.Symlink("../../../"+adapter["pci"], t.at(port+"/device")))
 	t.link("sys/class/infiniband/"+c.line["nic"], port)
 	for i, rate := range strings.FieldsFunc(c.line["nicports"], func(r rune) bool { return r == ',' }) {
-		folder, state := fmt.Sprintf("%s/ports/%d", port, i+1), "4: ACTIVE"
+		directory, state := fmt.Sprintf("%s/ports/%d", port, i+1), "4: ACTIVE"
 		switch rate {
 		case "stuck":
-			t.trap(folder + "/state")
+			t.trap(directory + "/state")
 			continue
 		case "down":
 			state, rate = "1: DOWN", "10"
 		}
-		t.file(folder+"/state", "%s", state)
-		t.file(folder+"/rate", "%s Gb/sec (4X NDR)", rate)
+		t.file(directory+"/state", "%s", state)
+		t.file(directory+"/rate", "%s Gb/sec (4X NDR)", rate)
 	}
 }

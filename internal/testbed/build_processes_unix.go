@@ -52,7 +52,7 @@ func (t *tree) rocmProcesses(c *card) {
 	}
 }
 
-// owner writes a process's folder, and its user into etc/passwd.
+// owner writes a process's directory, and its user into etc/passwd.
 func (t *tree) owner(p []string) {
 	dir, user, program := "proc/"+p[0], p[1], p[2]
 	t.addUser(user)

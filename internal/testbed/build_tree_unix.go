@@ -21,7 +21,7 @@ func (t *tree) note(err error) { t.err = errors.Join(t.err, err) }
 
 func (t *tree) dir(path string) { t.note(os.MkdirAll(filepath.Join(t.root, path), 0o755)) }
 
-// at returns the full path of a file, having made its folder.
+// at returns the full path of a file, having made its directory.
 func (t *tree) at(path string) string {
 	t.dir(filepath.Dir(path))
 	return filepath.Join(t.root, path)

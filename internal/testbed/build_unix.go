@@ -13,7 +13,7 @@ type card struct {
 	line
 	host   line
 	slices int    // of MIG
-	dir    string // its folder in sysfs, set by the first step
+	dir    string // its directory in sysfs, set by the first step
 }
 
 // pciSteps write a PCI card's files in order. Each does nothing for a card without its words.

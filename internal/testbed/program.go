@@ -14,7 +14,7 @@ func Repository(path string) string {
 	return filepath.Join(repository, path)
 }
 
-// repository is found as a test starts, in its package's folder, since -trimpath leaves no source paths.
+// repository is found as a test starts, in its package's directory, since -trimpath leaves no source paths.
 var repository = func() string {
 	dir, _ := os.Getwd()
 	for ; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {

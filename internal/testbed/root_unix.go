@@ -7,7 +7,7 @@ import (
 	"testing"
 )
 
-// Root builds a machine from the lines of a spec, in a folder that ends with the test.
+// Root builds a machine from the lines of a spec, in a directory that ends with the test.
 func Root(t testing.TB, spec ...string) string {
 	t.Helper()
 	root := t.TempDir()

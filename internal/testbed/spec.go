@@ -24,7 +24,7 @@
 //	copies=N      the line stands for N GPUs
 //	driver        the kernel driver; empty for none
 //	render        the render node's minor, or none
-//	withheld      its nodes are missing from dev
+//	not passed in      its nodes are missing from dev
 //	nofiles       only the libraries know it
 //	virtio        where a virtio GPU has drm: child or transport; or unbound, without virtio_gpu
 //
@@ -48,7 +48,7 @@
 // With driver=nvidia:
 //
 //	name, uuid, minor, excluded=Yes   what the driver's information file says
-//	nocaps        the driver's folder of MIG instances is not there, as in a container
+//	nocaps        the driver's directory of MIG instances is not there, as in a container
 //
 // With driver=amdgpu, sizes in MiB:
 //

@@ -75,15 +75,15 @@ func TestBetween(t *testing.T) {
 
 func TestNearestNICs(t *testing.T) {
 	near := device.NIC{Name: "near", PCIe: "0000:15/01.0/00.0/04.0", NUMANode: new(0)}
-	twin := device.NIC{Name: "twin", PCIe: near.PCIe, NUMANode: new(0)}
+	identicalCard := device.NIC{Name: "identical card", PCIe: near.PCIe, NUMANode: new(0)}
 	far := device.NIC{Name: "far", PCIe: "0000:97/01.0", NUMANode: new(1)}
 	local, anywhere := device.NIC{Name: "local", NUMANode: new(0)}, device.NIC{Name: "anywhere"}
 	card := lit.NVIDIA(at("0000:15/01.0/00.0/00.0", 0))
 	for want, nics := range map[string][]device.NIC{
-		"near twin PIX": {far, near, anywhere, twin},
-		"far SYS":       {far},
-		"local ":        {far, local},
-		"":              {far, anywhere},
+		"near identical card PIX": {far, near, anywhere, identicalCard},
+		"far SYS":                 {far},
+		"local ":                  {far, local},
+		"":                        {far, anywhere},
 	} {
 		nearest, class := NearestNICs(&card, nics)
 		var words []string

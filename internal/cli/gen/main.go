@@ -1,4 +1,4 @@
-// Command gen writes devctl's man pages into the folder that it is given.
+// Command gen writes devctl's man pages into the directory that it is given.
 // It is apart from devctl, whose every start the generator's Markdown parser would slow.
 package main
 

@@ -10,8 +10,8 @@ import (
 	"testing"
 )
 
-// mixedMakers has NVIDIA and AMD cards, an integrated GPU without a UUID, and a KFD order that is not the bus's.
-var mixedMakers = []string{
+// mixedVendors has NVIDIA and AMD cards, an integrated GPU without a UUID, and a KFD order that is not the bus's.
+var mixedVendors = []string{
 	"rtx4090",
 	"rx7900 kfd=3 unique=12379813738877118345",
 	"rtx3090",
@@ -22,13 +22,13 @@ var mixedMakers = []string{
 
 // onEachMachine runs a test on every machine with several GPUs. It passes what HIP shows there without a mask.
 func onEachMachine(t *testing.T, test func(*testing.T, machine, []gpu)) {
-	counts := map[string]int{"amd-mi210-x8": 8, "amd-mi308x": 32, "amd-mi300x-cpx": 63, "mixed-makers": 4}
+	counts := map[string]int{"amd-mi210-x8": 8, "amd-mi308x": 32, "amd-mi300x-cpx": 63, "mixed-vendors": 4}
 	for name, count := range counts {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			var m machine
-			if name == "mixed-makers" {
-				m = madeUp(t, mixedMakers...)
+			if name == "mixed-vendors" {
+				m = madeUp(t, mixedVendors...)
 			} else {
 				m = captured(t, name)
 			}

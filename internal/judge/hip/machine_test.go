@@ -57,7 +57,7 @@ var buildPrograms = sync.OnceValue(func() error {
 	return os.WriteFile(bin+"/lsmod", []byte("#!/bin/sh\necho amdgpu\n"), 0o755)
 })
 
-// machine is a root folder on which both HIP and devctl can run, and the variables that they run with.
+// machine is a root directory on which both HIP and devctl can run, and the variables that they run with.
 type machine struct {
 	root      string
 	claims    string

@@ -29,8 +29,8 @@ func TestAConvertedUUIDSelectsTheSameDeviceInHIP(t *testing.T) {
 }
 
 func hasOwnUUID(g gpu, gpus []gpu) bool {
-	isTwin := func(other gpu) bool { return other != g && other.UUID == g.UUID }
-	return g.UUID != noUUID && !slices.ContainsFunc(gpus, isTwin)
+	isIdentical := func(other gpu) bool { return other != g && other.UUID == g.UUID }
+	return g.UUID != noUUID && !slices.ContainsFunc(gpus, isIdentical)
 }
 
 func TestAPartitionIsFoundByTheAddressThatHIPGivesIt(t *testing.T) {

@@ -22,7 +22,7 @@ var gpuDefaults = map[string]string{
 	"max_waves_per_simd": "8", "wave_front_size": "64", "lds_size_in_kb": "64", "max_slots_scratch_cu": "32",
 }
 
-// tree is a machine's root folder, while a test edits it.
+// tree is a machine's root directory, while a test edits it.
 type tree struct {
 	t    *testing.T
 	root string
@@ -120,8 +120,8 @@ func (r tree) completeNode(number int) {
 		r.completeGPU(node, number, properties)
 	}
 	r.supply(node + "/name")
-	for _, folder := range []string{"mem_banks", "caches", "io_links", "p2p_links"} {
-		properties[folder+"_count"] = strconv.Itoa(len(r.list(node + "/" + folder)))
+	for _, directory := range []string{"mem_banks", "caches", "io_links", "p2p_links"} {
+		properties[directory+"_count"] = strconv.Itoa(len(r.list(node + "/" + directory)))
 	}
 	r.writeProperties(node, properties)
 }

@@ -35,7 +35,7 @@ func TestMain(m *testing.M) {
 type system struct {
 	root    string
 	kernel  string
-	modules string // the folder of the kernel's modules, relative to root
+	modules string // the directory of the kernel's modules, relative to root
 }
 
 func findSystem(t *testing.T) system {

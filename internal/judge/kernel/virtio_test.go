@@ -72,6 +72,6 @@ func TestVirtioGPU(t *testing.T) {
 // and under its child in others.
 func (g *guest) renderNodeOf(t *testing.T, address string) string {
 	t.Helper()
-	folder := g.run(t, "find "+sysfs(address, "")+" -name 'renderD*' | grep .")
-	return "/dev/dri/" + filepath.Base(folder)
+	directory := g.run(t, "find "+sysfs(address, "")+" -name 'renderD*' | grep .")
+	return "/dev/dri/" + filepath.Base(directory)
 }

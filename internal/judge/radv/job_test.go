@@ -72,12 +72,12 @@ func TestAGameSeesOnlyItsCard(t *testing.T) {
 	}
 }
 
-// Old Mesa cannot single out every one of many twins.
-func TestAGameGetsItsOwnTwinOrDoesNotStart(t *testing.T) {
+// Old Mesa cannot single out every one of many identical cards.
+func TestAGameGetsItsOwnIdenticalCardOrDoesNotStart(t *testing.T) {
 	devctl := programForJobs(t, python)
-	twins := []Card{{Navi21, 1}, {Navi21, 2}, {Navi21, 3}, {Navi21, 4}}
-	for favourite, card := range twins {
-		rig := rigWithFavourite(t, twins, favourite)
+	identical := []Card{{Navi21, 1}, {Navi21, 2}, {Navi21, 3}, {Navi21, 4}}
+	for favourite, card := range identical {
+		rig := rigWithFavourite(t, identical, favourite)
 		best := []string{devctl, "best", "--for", "vulkan"}
 		if out, err := rig.Command(t.Context(), append(best, "--", "true")...).CombinedOutput(); err != nil {
 			isReachable := favourite != 2

@@ -22,17 +22,17 @@ func machine() *device.Inventory {
 }
 
 // specOf writes JSON. Each entry is a label and the paths of its nodes under /dev.
-func specOf(maker device.Vendor, entries ...string) string {
+func specOf(vendor device.Vendor, entries ...string) string {
 	var devices []string
 	for _, entry := range entries {
 		label, paths, _ := strings.Cut(entry, " ")
 		nodes := `{"path":"/dev/` + strings.ReplaceAll(paths, " ", `"},{"path":"/dev/`) + `"}`
 		devices = append(devices, fmt.Sprintf("{\n\t\"name\":%q,\"containerEdits\":{\"deviceNodes\":[%s]}}", label, nodes))
 	}
-	return fmt.Sprintf(`{"kind":%q,"devices":[%s]}`, device.CDIKind(maker), strings.Join(devices, ","))
+	return fmt.Sprintf(`{"kind":%q,"devices":[%s]}`, device.CDIKind(vendor), strings.Join(devices, ","))
 }
 
-// labelled gives, for each GPU, its labels or else the outcome of reading its maker's spec.
+// labelled gives, for each GPU, its labels or else the outcome of reading its vendor's spec.
 func labelled(files map[string]string) string {
 	root := fstest.MapFS{}
 	for name, text := range files {
@@ -88,7 +88,7 @@ func FuzzSpec(f *testing.F) {
 		for d := range inv.All() {
 			for _, name := range d.Labels.CDI {
 				if seen[name] || !strings.HasPrefix(name, device.CDIKind(d.Vendor)+"=") {
-					t.Fatalf("%q is given twice, or to another maker's GPU", name)
+					t.Fatalf("%q is given twice, or to another vendor's GPU", name)
 				}
 				seen[name] = true
 			}

@@ -10,7 +10,7 @@ import (
 
 // Label gives each GPU the names under which the specs offer it alone.
 func (r *Specs) Label(inv *device.Inventory) {
-	gpus := inv.Select(func(d *device.Device) bool { return d.Kind.IsGPU() && slices.Contains(device.CDIMakers, d.Vendor) })
+	gpus := inv.Select(func(d *device.Device) bool { return d.Kind.IsGPU() && slices.Contains(device.CDIVendors, d.Vendor) })
 	for _, d := range gpus {
 		d.Labels.CDISpec = r.outcomeFor(d.Vendor)
 	}
@@ -23,9 +23,9 @@ func (r *Specs) Label(inv *device.Inventory) {
 	}
 }
 
-func (r *Specs) outcomeFor(maker device.Vendor) device.CDISpec {
+func (r *Specs) outcomeFor(vendor device.Vendor) device.CDISpec {
 	switch {
-	case r.kinds[device.CDIKind(maker)]:
+	case r.kinds[device.CDIKind(vendor)]:
 		return device.CDISpecRead
 	case r.unreadable:
 		return device.CDISpecUnreadable

@@ -12,8 +12,8 @@ import (
 	"gopkg.in/yaml.v3"
 )
 
-// folders hold the specs. A name in a later one replaces that in an earlier.
-var folders = []string{"etc/cdi", "run/cdi", "var/run/cdi"}
+// directories hold the specs. A name in a later one replaces that in an earlier.
+var directories = []string{"etc/cdi", "run/cdi", "var/run/cdi"}
 
 const (
 	maxFileSize  = 1 << 20 // several times the spec of eight GPUs with seven slices each
@@ -58,18 +58,18 @@ func Read(root string) *Specs {
 
 func readAll(root fs.FS) *Specs {
 	r := &Specs{kinds: map[string]bool{}, nodes: map[string][]string{}}
-	for _, folder := range folders {
-		if _, err := fs.ReadLink(root, path.Dir(folder)); err == nil && folder == "var/run/cdi" {
+	for _, directory := range directories {
+		if _, err := fs.ReadLink(root, path.Dir(directory)); err == nil && directory == "var/run/cdi" {
 			continue // var/run is nearly always a link to run
 		}
-		entries, err := fs.ReadDir(root, folder)
+		entries, err := fs.ReadDir(root, directory)
 		if errors.Is(err, fs.ErrPermission) {
 			r.unreadable = true
 		}
-		inFolder := map[string]bool{}
+		inDirectory := map[string]bool{}
 		for _, entry := range entries {
 			if ending := path.Ext(entry.Name()); ending == ".json" || ending == ".yaml" {
-				r.add(r.readSpec(root, path.Join(folder, entry.Name())), inFolder)
+				r.add(r.readSpec(root, path.Join(directory, entry.Name())), inDirectory)
 			}
 		}
 	}
@@ -92,16 +92,16 @@ func (r *Specs) readSpec(root fs.FS, file string) (s spec) {
 	return s
 }
 
-// add enters a spec's names. One that a folder defines twice opens nothing, since runtimes refuse it.
-func (r *Specs) add(s spec, inFolder map[string]bool) {
+// add enters a spec's names. One that a directory defines twice opens nothing, since runtimes refuse it.
+func (r *Specs) add(s spec, inDirectory map[string]bool) {
 	r.kinds[s.Kind] = true
 	for _, d := range s.Devices {
 		name := s.Kind + "=" + d.Name
-		if inFolder[name] {
+		if inDirectory[name] {
 			delete(r.nodes, name)
 			continue
 		}
-		inFolder[name] = true
+		inDirectory[name] = true
 		var nodes []string
 		for _, node := range d.Edits.Nodes {
 			nodes = append(nodes, cmp.Or(node.HostPath, node.Path))

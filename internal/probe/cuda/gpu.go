@@ -25,12 +25,12 @@ type uuid [16]byte
 
 // gpu is a GPU or MIG slice while it is being asked.
 type gpu struct {
-	*source.Sighting
+	*source.Reading
 	cuda   dl.Lib
 	handle int32
 }
 
-func describe(index int, d *source.Sighting, save func()) {
+func describe(index int, d *source.Reading, save func()) {
 	const getHandle, getAttribute = "cuDeviceGet", "cuDeviceGetAttribute"
 	cuda, _ := started()
 	var handle int32
@@ -64,14 +64,14 @@ func describe(index int, d *source.Sighting, save func()) {
 	}
 }
 
-// cardWithSlice sorts out a sighting that has a card's identity, and the number, name and memory of a MIG slice.
-func cardWithSlice(seen source.Sighting, sliceUUID string) source.Sighting {
+// cardWithSlice sorts out a reading that has a card's identity, and the number, name and memory of a MIG slice.
+func cardWithSlice(seen source.Reading, sliceUUID string) source.Reading {
 	slice := seen
 	slice.Partition, slice.PCI = device.MIGSlice, 0
 	slice.UUID = "MIG-" + strings.TrimPrefix(sliceUUID, "GPU-")
-	return source.Sighting{
+	return source.Reading{
 		Vendor: seen.Vendor, PCI: seen.PCI, UUID: seen.UUID, Arch: seen.Arch,
-		MIG: true, Partitions: []source.Sighting{slice},
+		MIG: true, Partitions: []source.Reading{slice},
 	}
 }
 

@@ -31,8 +31,8 @@ const MaxCount = 1024
 type Lib struct {
 	// Path is the file that was loaded, where the system tells.
 	Path string
-	// Folder is set if that file is off the loader's path, so that only programs which name the folder find it.
-	Folder string
+	// Directory is set if that file is off the loader's path, so that only programs which name the directory find it.
+	Directory string
 
 	handle uintptr
 }

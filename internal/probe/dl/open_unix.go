@@ -31,9 +31,9 @@ func load(file string) (Lib, error) {
 		return Lib{}, err
 	}
 	const origin, longestPath = 6, 4096 // RTLD_DI_ORIGIN, which only glibc has, and PATH_MAX
-	lib, folder := Lib{handle: handle}, make([]byte, longestPath)
-	if dlinfo := symbol(purego.RTLD_DEFAULT, "dlinfo"); dlinfo != 0 && int32(invoke(dlinfo, []any{handle, origin, folder})) == 0 {
-		lib.Path = path.Join(Text(folder), path.Base(file))
+	lib, directory := Lib{handle: handle}, make([]byte, longestPath)
+	if dlinfo := symbol(purego.RTLD_DEFAULT, "dlinfo"); dlinfo != 0 && int32(invoke(dlinfo, []any{handle, origin, directory})) == 0 {
+		lib.Path = path.Join(Text(directory), path.Base(file))
 	}
 	return lib, nil
 }
@@ -49,11 +49,11 @@ func call(fn uintptr, args ...uintptr) uintptr {
 }
 
 var (
-	// builtInFolders are off the loader's path, but the programs that are built for them name them.
-	builtInFolders = []string{"/opt/rocm/lib", "/run/opengl-driver/lib"}
-	// mountedFolders are where WSL and Kubernetes' device plugins put a driver. A program
+	// builtInDirectories are off the loader's path, but the programs that are built for them name them.
+	builtInDirectories = []string{"/opt/rocm/lib", "/run/opengl-driver/lib"}
+	// mountedDirectories are where WSL and Kubernetes' device plugins put a driver. A program
 	// finds it there only if the loader has been told, so devctl does not use it either.
-	mountedFolders = []string{"/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/local/nvidia/lib"}
+	mountedDirectories = []string{"/usr/lib/wsl/lib", "/usr/local/nvidia/lib64", "/usr/local/nvidia/lib"}
 )
 
 // search loads a library if a job could.
@@ -62,15 +62,15 @@ func search(name string) (Lib, error) {
 	if notFound == nil {
 		return lib, nil
 	}
-	for _, folder := range builtInFolders {
-		if lib, err := load(path.Join(folder, name)); err == nil {
-			lib.Folder = folder
+	for _, directory := range builtInDirectories {
+		if lib, err := load(path.Join(directory, name)); err == nil {
+			lib.Directory = directory
 			return lib, nil
 		}
 	}
-	for _, folder := range mountedFolders {
-		if _, err := load(path.Join(folder, name)); err == nil {
-			return Lib{}, &OffPathError{name, folder}
+	for _, directory := range mountedDirectories {
+		if _, err := load(path.Join(directory, name)); err == nil {
+			return Lib{}, &OffPathError{name, directory}
 		}
 	}
 	return Lib{}, notFound

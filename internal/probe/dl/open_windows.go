@@ -12,7 +12,7 @@ import (
 // Available reports whether this build can load libraries.
 const Available = true
 
-// open takes a full path or searches System32 alone, so that a file in the current folder cannot pass as a driver.
+// open takes a full path or searches System32 alone, so that a file in the current directory cannot pass as a driver.
 func open(name string) (Lib, error) {
 	flags, path := uintptr(windows.LOAD_LIBRARY_SEARCH_SYSTEM32), ""
 	if filepath.IsAbs(name) { // the libraries that it needs may lie beside it

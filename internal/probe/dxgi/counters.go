@@ -84,7 +84,7 @@ func (c counters) of(path string, adapter luid) []sample {
 }
 
 // complete adds an adapter's memory in use, its load and its processes, as far as they were counted.
-func (c counters) complete(d *source.Sighting, adapter luid, freeRAM *uint64) {
+func (c counters) complete(d *source.Reading, adapter luid, freeRAM *uint64) {
 	// The total is the size of the larger pool, so that is the one whose use counts.
 	m := &d.Memory
 	ofAdapter, ofProcess := adapterDedicated, processDedicated

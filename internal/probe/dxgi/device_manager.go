@@ -26,14 +26,14 @@ type pciDevice struct {
 }
 
 // Sleepers returns the cards that Windows has powered off for now. Asking Device Manager does not wake them.
-func Sleepers() []source.Sighting {
+func Sleepers() []source.Reading {
 	if runtime.GOOS != "windows" {
 		return nil
 	}
 	return sleepers(pciDevices())
 }
 
-func sleepers(devices []pciDevice) (cards []source.Sighting) {
+func sleepers(devices []pciDevice) (cards []source.Reading) {
 	for _, p := range devices {
 		if d, isGPU := p.describe(); isGPU && p.isAsleep && p.address != 0 && !p.lacksDriver() {
 			d.Asleep, d.Sleeps = true, true
@@ -47,7 +47,7 @@ func sleepers(devices []pciDevice) (cards []source.Sighting) {
 }
 
 // driverless returns the GPUs that have no working driver, which DXGI leaves out.
-func driverless(devices []pciDevice) (cards []source.Sighting) {
+func driverless(devices []pciDevice) (cards []source.Reading) {
 	for _, p := range devices {
 		if d, isGPU := p.describe(); isGPU && p.lacksDriver() {
 			d.Unbound, d.Health.ProblemCode = true, int(p.problem)
@@ -57,7 +57,7 @@ func driverless(devices []pciDevice) (cards []source.Sighting) {
 	return cards
 }
 
-func (p pciDevice) describe() (d source.Sighting, isGPU bool) {
+func (p pciDevice) describe() (d source.Reading, isGPU bool) {
 	var vendor, model uint32
 	if _, err := fmt.Sscanf(strings.ToUpper(p.instance), `PCI\VEN_%4X&DEV_%4X`, &vendor, &model); err != nil || !p.hasClass("03") {
 		return d, false
@@ -80,7 +80,7 @@ func (p pciDevice) lacksDriver() bool {
 }
 
 // isGPU is false for the display chips of servers and virtual machines, which are healthy on the fallback driver.
-func (p pciDevice) isGPU(d *source.Sighting) bool {
+func (p pciDevice) isGPU(d *source.Reading) bool {
 	if p.address != 0 && p.address != p.address.Slot() { // a further function of a GPU
 		return false
 	}

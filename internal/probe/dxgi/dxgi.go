@@ -47,7 +47,7 @@ func Probe(detail device.Detail, out source.Sink) device.Probe {
 
 	adapters, onBus := withoutRepeats(listAdapters(factory)), pciDevices()
 	for slot, a := range adapters {
-		a.isAsleep = slices.ContainsFunc(sleepers(onBus), func(d source.Sighting) bool { return d.PCI == a.pci })
+		a.isAsleep = slices.ContainsFunc(sleepers(onBus), func(d source.Reading) bool { return d.PCI == a.pci })
 		out(slot, new(a.describe()), true)
 	}
 	for i, d := range driverless(onBus) {
@@ -107,7 +107,7 @@ func (a *adapter) isSoftware() bool {
 	return a.Flags&flagSoftware != 0 || isBasicRender || strings.HasPrefix(text(a.Description[:]), "Microsoft Basic ")
 }
 
-func (a *adapter) describe() source.Sighting {
+func (a *adapter) describe() source.Reading {
 	name := text(a.Description[:])
 	d := pciids.Describe(a.VendorID, a.DeviceID)
 	d.Name, d.LUID, d.PCI = d.Vendor.Model(name), a.LUID.String(), a.pci

@@ -60,9 +60,9 @@ func TestOnlyAGPUWithNoWorkingDriverIsReported(t *testing.T) {
 		{name: "never installed", ids: geforce, class: controller3D, problem: failedInstall, want: true},
 		{name: "stopped", ids: "ven_1002&dev_744c", class: vga, service: "amdwddmg", problem: stopped, want: true},
 		{name: "integrated", ids: "VEN_8086&DEV_46A6", class: vga, service: "BasicDisplay", want: true},
-		{name: "an unknown maker's GPU", ids: "VEN_ABCD&DEV_0001", class: controller3D, want: true},
+		{name: "an unknown vendor's GPU", ids: "VEN_ABCD&DEV_0001", class: controller3D, want: true},
 		{name: "disabled on purpose", ids: geforce, class: vga, service: "nvlddmkm", problem: disabled, want: true},
-		{name: "a card's sound", ids: "VEN_10DE&DEV_22BA", class: "0403", problem: failedInstall},
+		{name: "a card's healthy", ids: "VEN_10DE&DEV_22BA", class: "0403", problem: failedInstall},
 		{name: "a GPU's second function", ids: "VEN_8086&DEV_2A43", class: "0380", function: 1},
 		{name: "a server's display chip", ids: "VEN_1A03&DEV_2000", class: vga, service: "BasicDisplay"},
 		{name: "QEMU's display", ids: "VEN_1234&DEV_1111", class: vga, service: "BasicDisplay"},
@@ -101,7 +101,7 @@ func TestFreeMemoryIsWhatAllProcessesLeave(t *testing.T) {
 		{"shared memory when RAM is short", integrated(1, 16), both, 2, size(2)},
 		{"a large share set aside by the firmware", integrated(96, 16), both, 2, size(90)},
 	} {
-		d := source.Sighting{Memory: c.memory}
+		d := source.Reading{Memory: c.memory}
 		c.used.complete(&d, luid{}, &c.freeRAM)
 		if got := d.Memory.Free; !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s: got %v, want %v", c.name, got, c.want)

@@ -53,7 +53,7 @@ func Probe(_ device.Detail, out source.Sink) device.Probe {
 	return end
 }
 
-func describe(index int, d *source.Sighting, save func()) {
+func describe(index int, d *source.Reading, save func()) {
 	hip, _ := started()
 	get := func(function string, args ...any) bool {
 		code := hip.Call(function, append(args, index)...)

@@ -18,7 +18,7 @@ type history struct {
 
 type event struct {
 	device.LogEvent
-	isUnplaced bool // its line names no card, so any of the maker's may be meant
+	isUnplaced bool // its line names no card, so any of the vendor's may be meant
 }
 
 // progress is a step in the life of a card's driver, which may end events.
@@ -46,13 +46,13 @@ func (l *Log) apply(m message, r record) {
 		}
 	}
 	if e.isUnplaced && concerned > 1 && !m.ofStart && m.effect != device.LogSwitch {
-		e.Effect, e.Meaning = device.LogSuspect, e.Meaning+" (this card or another of its maker's)"
+		e.Effect, e.Meaning = device.LogSuspect, e.Meaning+" (this card or another of its vendor's)"
 	}
 	for i := range l.cards {
 		switch h := &l.cards[i]; {
 		case m.concerns(h.Card):
 			h.apply(m, e)
-		case m.progress == wasReset && m.maker == h.Maker: // so that card was the one meant
+		case m.progress == wasReset && m.vendor == h.Vendor: // so that card was the one meant
 			h.forget(func(e event) bool { return e.isUnplaced && endsWithReset(e) })
 		}
 	}
@@ -93,7 +93,7 @@ func (h *history) apply(m message, e event) {
 		h.resets, h.isRunning = 0, false
 	case foundAnew:
 		h.forget(func(e event) bool { return e.Effect != device.LogSwitch })
-		h.ofStart, h.resets, h.isRunning = device.LogEvent{}, 0, h.Maker == device.NVIDIA
+		h.ofStart, h.resets, h.isRunning = device.LogEvent{}, 0, h.Vendor == device.NVIDIA
 	}
 }
 

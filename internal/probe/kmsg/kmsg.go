@@ -15,8 +15,8 @@ import (
 
 // Card is a GPU to look for.
 type Card struct {
-	Addr  device.PCIAddr
-	Maker device.Vendor
+	Addr   device.PCIAddr
+	Vendor device.Vendor
 }
 
 // Log is what a log says of some cards.
@@ -49,7 +49,7 @@ const bufferSize = 16 << 10
 func New(cards []Card) *Log {
 	log := &Log{}
 	for _, c := range cards {
-		log.cards = append(log.cards, history{Card: c, isRunning: c.Maker == device.NVIDIA})
+		log.cards = append(log.cards, history{Card: c, isRunning: c.Vendor == device.NVIDIA})
 	}
 	return log
 }

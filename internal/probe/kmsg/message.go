@@ -10,8 +10,8 @@ import (
 
 // message is what one record says: that something befell a card, or that its driver has taken a step.
 type message struct {
-	maker   device.Vendor  // empty if any maker's card may be meant
-	addr    device.PCIAddr // none if all of the maker's cards are
+	vendor  device.Vendor  // empty if any vendor's card may be meant
+	addr    device.PCIAddr // none if all of the vendor's cards are
 	effect  device.LogEffect
 	meaning string
 
@@ -23,19 +23,19 @@ type message struct {
 
 // isNews leaves out a line that says nothing of a card, or that would end the events of cards which it does not name.
 func (m message) isNews() bool {
-	isModuleLoad := m.progress == started && m.maker != ""
+	isModuleLoad := m.progress == started && m.vendor != ""
 	return m.effect != "" || m.progress != 0 && m.addr != 0 || isModuleLoad
 }
 
 func (m message) concerns(c Card) bool {
-	isSameSlot := m.maker == device.NVIDIA && m.addr == c.Addr.Slot() // an Xid leaves the function out
-	return (m.maker == "" || m.maker == c.Maker) && (m.addr == 0 || m.addr == c.Addr || isSameSlot)
+	isSameSlot := m.vendor == device.NVIDIA && m.addr == c.Addr.Slot() // an Xid leaves the function out
+	return (m.vendor == "" || m.vendor == c.Vendor) && (m.addr == 0 || m.addr == c.Addr || isSameSlot)
 }
 
 // speakers tell by a record's start who wrote it. Further on, text may be a process's name or a path.
 var speakers = []struct {
 	prefix string
-	maker  device.Vendor
+	vendor device.Vendor
 	read   func(rest string) message
 }{
 	{"NVRM: Xid (", device.NVIDIA, readXid},
@@ -58,7 +58,7 @@ func interpret(text []byte) message {
 	for _, s := range speakers {
 		if rest, ok := bytes.CutPrefix(text, []byte(s.prefix)); ok {
 			m := s.read(string(rest))
-			m.maker = s.maker
+			m.vendor = s.vendor
 			return m
 		}
 	}

@@ -44,7 +44,7 @@ var (
 	failedReset  = means(device.LogStopped, "a reset failed")
 	failedResume = means(device.LogStopped, "it did not resume")
 	wedged       = means(device.LogStopped, "the driver gave it up as wedged")
-	wornOut      = means(device.LogWornOut, "it has more bad pages than its maker allows")
+	wornOut      = means(device.LogWornOut, "it has more bad pages than its vendor allows")
 
 	silentScheduler     = means(device.LogSuspect, "its scheduler's firmware stopped answering")
 	silentPowerFirmware = means(device.LogSuspect, "its power firmware stopped answering")
@@ -100,7 +100,7 @@ var amdPhrases = phrases{
 	{"wedged, but recovered through reset", message{progress: wasReset}},
 	{"reaches threshold value", wornOut},
 	{" exceed threshold:", wornOut},
-	{"exceeds 90% of threshold", means(device.LogWorn, "it has nearly as many bad pages as its maker allows")},
+	{"exceeds 90% of threshold", means(device.LogWorn, "it has nearly as many bad pages as its vendor allows")},
 	{"finishing device.", message{progress: released}},
 }
 

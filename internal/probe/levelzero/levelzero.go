@@ -31,7 +31,7 @@ func start(lib dl.Lib) device.Probe {
 // asker makes the calls that concern one device, or all, and records those that fail.
 type asker struct {
 	lib dl.Lib
-	*source.Sighting
+	*source.Reading
 }
 
 func (a asker) note(function string, code int32) (succeeded bool) {
@@ -74,7 +74,7 @@ func Probe(detail device.Detail, out source.Sink) device.Probe {
 		return end
 	}
 	var gpus []gpu
-	all := asker{lib, new(source.Sighting)}
+	all := asker{lib, new(source.Reading)}
 	for platform, driver := range all.handles("zeDriverGet") {
 		for _, handle := range all.handles("zeDeviceGet", driver) {
 			// One that does not say what it is keeps its number, and describe reports the failure.
@@ -87,7 +87,7 @@ func Probe(detail device.Detail, out source.Sink) device.Probe {
 	if all.Failure() != "" {
 		return source.Failed(device.FaultInit, "%s", all.Failure())
 	}
-	out.Each(device.LevelZero, len(gpus), func(index int, d *source.Sighting, save func()) {
+	out.Each(device.LevelZero, len(gpus), func(index int, d *source.Reading, save func()) {
 		a := asker{lib, d}
 		d.Adapter = &device.Adapter{Index: index, Platform: &gpus[index].platform}
 		a.describe(gpus[index].handle)
@@ -121,9 +121,9 @@ func (a asker) describe(handle uintptr) {
 		a.Kind = device.Integrated
 	}
 
-	listed := a.Sighting
+	listed := a.Reading
 	if tile, isTile := tileNumber(&props); isTile {
-		a.Partitions = []source.Sighting{*listed}
+		a.Partitions = []source.Reading{*listed}
 		a.Index, a.Adapter = nil, nil
 		listed = &a.Partitions[0]
 		listed.Partition, listed.ID, listed.PCI = device.Tile, strconv.Itoa(tile), 0

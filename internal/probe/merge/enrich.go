@@ -10,11 +10,11 @@ import (
 )
 
 // fromFiles makes the entry of a device that the system's files show.
-func fromFiles(s *source.Sighting) device.Device {
+func fromFiles(s *source.Reading) device.Device {
 	return withFiles(device.Device{ID: device.ID(s.ID)}, s)
 }
 
-func withFiles(d device.Device, s *source.Sighting) device.Device {
+func withFiles(d device.Device, s *source.Reading) device.Device {
 	fillGaps(&d, s)
 	for _, r := range s.OpenTo {
 		d.SetNumber(r, device.Number{})
@@ -29,7 +29,7 @@ func withFiles(d device.Device, s *source.Sighting) device.Device {
 	return d
 }
 
-// enrich adds a library's view to a device. The maker's own library
+// enrich adds a library's view to a device. The vendor's own library
 // overrules the files; the portable APIs mostly fill gaps.
 func enrich(d *device.Device, v libraryView) {
 	addNumber(d, v)
@@ -46,7 +46,7 @@ func enrich(d *device.Device, v libraryView) {
 	processes := joinProcesses(d.Usage.Processes, v.Usage.Processes)
 	d.Usage = overlay(v.Usage, d.Usage)
 	d.Usage.Processes = processes
-	if v.isMakersOwn() || !d.Reported(device.NVML) { // or its size would depend on whether Vulkan was asked
+	if v.isVendorsOwn() || !d.Reported(device.NVML) { // or its size would depend on whether Vulkan was asked
 		addMemory(&d.Memory, v.Memory)
 	}
 	addHealth(d, v)
@@ -84,14 +84,14 @@ func knowsKindBetter(d *device.Device, v libraryView) bool {
 }
 
 // remainder is the view without the facts that have rules of their own, or that it cannot be trusted with.
-func remainder(d *device.Device, v libraryView) *source.Sighting {
-	s := *v.Sighting
+func remainder(d *device.Device, v libraryView) *source.Reading {
+	s := *v.Reading
 	s.Vendor, s.Partition, s.Nodes = "", "", nil // these only served to find the device
 	s.Memory, s.Health = device.Memory{}, device.Health{}
 	if d.Path != "" || d.Partition != "" { // libraries make up a place on the bus for these
 		s.PCI, s.VendorID, s.DeviceID = 0, device.PCIID{}, device.PCIID{}
 	}
-	if !v.isMakersOwn() && !d.In(device.CUDA) { // each API has a UUID of its own, which no mask takes
+	if !v.isVendorsOwn() && !d.In(device.CUDA) { // each API has a UUID of its own, which no mask takes
 		s.UUID = ""
 	}
 	return &s
@@ -110,7 +110,7 @@ func addMemory(m *device.Memory, seen device.Memory) {
 func addHealth(d *device.Device, v libraryView) {
 	faults := d.Health.Faults
 	faults.Remove(device.FaultUnseen)
-	if v.isMakersOwn() && !v.Health.Faulty() {
+	if v.isVendorsOwn() && !v.Health.Faulty() {
 		faults.Remove(device.FaultBlocked)
 		// NVIDIA's nodes are made on demand.
 		d.Nodes = slices.DeleteFunc(slices.Clone(d.Nodes), func(n device.Node) bool { return n.Access == device.Missing })

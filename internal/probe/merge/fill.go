@@ -7,9 +7,9 @@ import (
 	"devctl/internal/probe/source"
 )
 
-// fillGaps gives the device each fact that it lacks, from the sighting's field of the same name and type.
+// fillGaps gives the device each fact that it lacks, from the reading's field of the same name and type.
 // A fact that is added to both is so merged with no code of its own.
-func fillGaps(d *device.Device, s *source.Sighting) {
+func fillGaps(d *device.Device, s *source.Reading) {
 	for field, from := range reflect.ValueOf(s).Elem().Fields() {
 		if from.IsZero() {
 			continue

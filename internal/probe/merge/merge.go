@@ -15,7 +15,7 @@ import (
 // Facts returns the devices that the files and the libraries show. They have no state,
 // and only the numbers that a library reported: nothing has been concluded yet.
 // The arguments stay as they are, and it does not matter which library answered first.
-func Facts(goos string, files []source.Sighting, reports map[device.Runtime]source.Report) *device.Inventory {
+func Facts(goos string, files []source.Reading, reports map[device.Runtime]source.Report) *device.Inventory {
 	inv := &device.Inventory{Schema: device.Schema, Revision: device.Revision, OS: goos, Probes: probesOf(reports)}
 	for i := range files {
 		inv.Devices = append(inv.Devices, fromFiles(&files[i]))
@@ -33,7 +33,7 @@ func Facts(goos string, files []source.Sighting, reports map[device.Runtime]sour
 			}
 		}
 	}
-	// A later report may have told twins apart. If none has, adding the view would count a card twice.
+	// A later report may have told identical cards apart. If none has, adding the view would count a card twice.
 	for _, view := range ambiguous {
 		if !join(inv, view) {
 			leaveUnplaced(inv, view)
@@ -47,14 +47,14 @@ func Facts(goos string, files []source.Sighting, reports map[device.Runtime]sour
 	return inv
 }
 
-// libraryView is a sighting with the library that made it.
+// libraryView is a reading with the library that made it.
 type libraryView struct {
 	runtime device.Runtime
-	*source.Sighting
+	*source.Reading
 }
 
-// isMakersOwn reports whether the library belongs to the device's maker, and so knows better than the files.
-func (v libraryView) isMakersOwn() bool { return v.runtime.Vendor() != "" }
+// isVendorsOwn reports whether the library belongs to the device's vendor, and so knows better than the files.
+func (v libraryView) isVendorsOwn() bool { return v.runtime.Vendor() != "" }
 
 // isLayered reports whether the view is that of a translation to another API, which describes itself.
 func (v libraryView) isLayered() bool { return v.Adapter != nil && v.Adapter.Layered }
@@ -86,7 +86,7 @@ func join(inv *device.Inventory, v libraryView) bool {
 		enrich(d, v)
 		for i := range v.Partitions {
 			part := libraryView{v.runtime, &v.Partitions[i]}
-			enrich(partitionFor(d, part.Sighting), part)
+			enrich(partitionFor(d, part.Reading), part)
 		}
 	}
 	return true
@@ -109,7 +109,7 @@ func leaveUnplaced(inv *device.Inventory, v libraryView) {
 // addDevice makes the entry of a device that no file shows.
 func addDevice(inv *device.Inventory, v libraryView) *device.Device {
 	d := device.Device{Vendor: v.Vendor, Name: pciids.UnknownName, Kind: cmp.Or(v.Kind, device.Other)}
-	if v.Kind == "" && v.isMakersOwn() {
+	if v.Kind == "" && v.isVendorsOwn() {
 		d.Kind = device.Discrete
 	}
 	lastResort := string(v.runtime) + "-" + strconv.Itoa(*cmp.Or(v.Index, new(0)))
@@ -124,7 +124,7 @@ func addDevice(inv *device.Inventory, v libraryView) *device.Device {
 }
 
 // partitionFor returns the card's partition that a library saw, which is new unless another saw it first.
-func partitionFor(card *device.Device, s *source.Sighting) *device.Device {
+func partitionFor(card *device.Device, s *source.Reading) *device.Device {
 	p := newPartition(card, s)
 	if i := slices.IndexFunc(card.Partitions, func(other device.Device) bool { return other.ID == p.ID }); i >= 0 {
 		return &card.Partitions[i]
@@ -137,7 +137,7 @@ func partitionFor(card *device.Device, s *source.Sighting) *device.Device {
 }
 
 // newPartition returns a part of a card that shares its description.
-func newPartition(card *device.Device, s *source.Sighting) device.Device {
+func newPartition(card *device.Device, s *source.Reading) device.Device {
 	return device.Device{
 		ID: card.ID.Part(cmp.Or(s.ID, s.UUID)), Partition: s.Partition,
 		Vendor: card.Vendor, Name: card.Name, Kind: card.Kind, Asleep: card.Asleep, Driver: card.Driver, Arch: card.Arch,
@@ -146,7 +146,7 @@ func newPartition(card *device.Device, s *source.Sighting) device.Device {
 }
 
 // CountStandIns returns how many GPUs of a Windows host the files show under WSL.
-func CountStandIns(files []source.Sighting) (count int) {
+func CountStandIns(files []source.Reading) (count int) {
 	for i := range files {
 		if d := (device.Device{Vendor: files[i].Vendor, DeviceID: files[i].DeviceID}); d.IsWSLStandIn() {
 			count++

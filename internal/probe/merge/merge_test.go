@@ -14,13 +14,13 @@ import (
 	"devctl/internal/stack"
 )
 
-func report(r device.Runtime, devices ...source.Sighting) source.Report {
+func report(r device.Runtime, devices ...source.Reading) source.Report {
 	return source.Report{Probe: device.Probe{Name: r, Status: device.OK}, Devices: devices}
 }
 
 func onMac(gpus ...metal.GPU) (rows []string) {
 	cpu := source.CPU("", device.Memory{Total: new(uint64(24 << 30))})
-	inv := Facts("darwin", []source.Sighting{cpu}, map[device.Runtime]source.Report{device.Metal: report(device.Metal, metal.Describe(gpus)...)})
+	inv := Facts("darwin", []source.Reading{cpu}, map[device.Runtime]source.Report{device.Metal: report(device.Metal, metal.Describe(gpus)...)})
 	inv = stack.Number(health.Judge(inv)).Inventory
 	for d := range inv.All() {
 		n := d.Names
@@ -40,9 +40,9 @@ func TestAppleSiliconShowsMetalsLimitApartFromRAM(t *testing.T) {
 
 func TestMPSIsTheFirstGPUThatIsNotLowPower(t *testing.T) {
 	radeon := metal.GPU{Name: "AMD Radeon Pro W5700X", RegistryID: 2, WorkingSet: 16 << 30}
-	twin := radeon
-	twin.RegistryID++
-	got := onMac(metal.GPU{Name: "Intel(R) UHD Graphics 630", RegistryID: 1, Unified: true, LowPower: true, WorkingSet: 3 << 29}, radeon, twin)
+	identicalCard := radeon
+	identicalCard.RegistryID++
+	got := onMac(metal.GPU{Name: "Intel(R) UHD Graphics 630", RegistryID: 1, Unified: true, LowPower: true, WorkingSet: 3 << 29}, radeon, identicalCard)
 	want := []string{
 		"intel|UHD Graphics 630|integrated|true|1.5||8:0|IntegratedGpu(0)",
 		"amd|Radeon Pro W5700X|discrete|false|16|mps|8:1|DiscreteGpu(0)",
@@ -53,11 +53,11 @@ func TestMPSIsTheFirstGPUThatIsNotLowPower(t *testing.T) {
 	}
 }
 
-// DXGI gives twins only LUIDs and NVML only addresses; CUDA, which comes later, has both.
-func TestALaterReportTellsTwinsApart(t *testing.T) {
+// DXGI gives identical cards only LUIDs and NVML only addresses; CUDA, which comes later, has both.
+func TestALaterReportTellsIdenticalCardsApart(t *testing.T) {
 	reports := map[device.Runtime]source.Report{}
 	for _, r := range []device.Runtime{device.DXGI, device.NVML, device.CUDA} {
-		var twins []source.Sighting
+		var identical []source.Reading
 		for i := range 2 {
 			d, card := pciids.Describe(0x10de, 0x2684), i
 			if r == device.NVML {
@@ -70,11 +70,11 @@ func TestALaterReportTellsTwinsApart(t *testing.T) {
 			if r != device.NVML {
 				d.LUID = fmt.Sprint("luid", card)
 			}
-			twins = append(twins, d)
+			identical = append(identical, d)
 		}
-		reports[r] = report(r, twins...)
+		reports[r] = report(r, identical...)
 	}
-	files := []source.Sighting{source.CPU("", device.Memory{})}
+	files := []source.Reading{source.CPU("", device.Memory{})}
 	inv := Facts("windows", files, reports)
 	if index, _ := inv.Devices[0].Index(device.NVML); len(inv.Devices) != 3 || inv.Devices[0].LUID != "luid0" || index != 1 {
 		t.Fatalf("got %+v", inv.Devices)
@@ -85,17 +85,17 @@ func TestALaterReportTellsTwinsApart(t *testing.T) {
 	}
 }
 
-func TestEveryFactOfASightingHasAPlaceInTheDevice(t *testing.T) {
+func TestEveryFactOfAReadingHasAPlaceInTheDevice(t *testing.T) {
 	mergedByHand := []string{"ID", "Named", "Index", "Adapter", "OpenTo", "Partitions"}
-	for field := range reflect.TypeFor[source.Sighting]().Fields() {
-		twin, _ := reflect.TypeFor[device.Device]().FieldByName(field.Name)
-		if name := field.Name; twin.Type != field.Type && !slices.Contains(mergedByHand, name) {
+	for field := range reflect.TypeFor[source.Reading]().Fields() {
+		identicalCard, _ := reflect.TypeFor[device.Device]().FieldByName(field.Name)
+		if name := field.Name; identicalCard.Type != field.Type && !slices.Contains(mergedByHand, name) {
 			t.Errorf("Device has no field %s of the same type, so the merge would drop it", name)
 		}
 	}
 }
 
-func adapter(index int, driver, uuid string) source.Sighting {
+func adapter(index int, driver, uuid string) source.Reading {
 	s := pciids.Describe(0x1002, 0x744c)
 	s.Index, s.Adapter, s.UUID = &index, &device.Adapter{Index: index, Driver: driver, Nth: &index}, uuid
 	return s
@@ -105,15 +105,15 @@ func TestOneDriverListsNoCardTwice(t *testing.T) {
 	cpu, inFiles := source.CPU("", device.Memory{}), pciids.Describe(0x1002, 0x744c)
 	inFiles.ID, inFiles.Driver = "card", "amdgpu"
 	for title, c := range map[string]struct {
-		files    []source.Sighting
-		adapters []source.Sighting
+		files    []source.Reading
+		adapters []source.Reading
 		want     int
 	}{
 		"pairs that share a UUID": {
-			nil, []source.Sighting{adapter(0, "radv", "GPU-1"), adapter(1, "radv", "GPU-1"), adapter(2, "radv", "GPU-2"), adapter(3, "radv", "GPU-2")}, 4,
+			nil, []source.Reading{adapter(0, "radv", "GPU-1"), adapter(1, "radv", "GPU-1"), adapter(2, "radv", "GPU-2"), adapter(3, "radv", "GPU-2")}, 4,
 		},
-		"two drivers for one card":         {nil, []source.Sighting{adapter(0, "radv", "GPU-1"), adapter(1, "amdvlk", "GPU-1")}, 1},
-		"a driver that is installed twice": {[]source.Sighting{inFiles}, []source.Sighting{adapter(0, "radv", ""), adapter(1, "radv", "")}, 1},
+		"two drivers for one card":         {nil, []source.Reading{adapter(0, "radv", "GPU-1"), adapter(1, "amdvlk", "GPU-1")}, 1},
+		"a driver that is installed twice": {[]source.Reading{inFiles}, []source.Reading{adapter(0, "radv", ""), adapter(1, "radv", "")}, 1},
 	} {
 		inv := Facts("linux", append(c.files, cpu), map[device.Runtime]source.Report{device.Vulkan: report(device.Vulkan, c.adapters...)})
 		if got := len(inv.Devices) - 1; got != c.want {
@@ -123,7 +123,7 @@ func TestOneDriverListsNoCardTwice(t *testing.T) {
 }
 
 func TestGPUsThatFailBeforeTheySayWhoTheyAreAddNoCard(t *testing.T) {
-	files := []source.Sighting{source.CPU("", device.Memory{})}
+	files := []source.Reading{source.CPU("", device.Memory{})}
 	for bus := range uint32(3) {
 		card := pciids.Describe(0x10de, 0x2330)
 		card.PCI, card.OpenTo = device.NewPCIAddr(0, bus, 0, 0), []device.Runtime{device.NVML}
@@ -132,26 +132,26 @@ func TestGPUsThatFailBeforeTheySayWhoTheyAreAddNoCard(t *testing.T) {
 	}
 	anonymous := source.Numbered(device.NVML, 0)
 	anonymous.Health.Add(device.FaultCrashed, "it crashed")
-	broken := source.Report{Probe: device.Probe{Name: device.NVML, Status: device.Failed}, Devices: []source.Sighting{anonymous}}
+	broken := source.Report{Probe: device.Probe{Name: device.NVML, Status: device.Failed}, Devices: []source.Reading{anonymous}}
 	if inv := Facts("linux", files, map[device.Runtime]source.Report{device.NVML: broken}); len(inv.Devices) != len(files) {
 		t.Errorf("%d devices from %d", len(inv.Devices), len(files))
 	}
 }
 
 func TestALibrarysFreeMemoryOverridesTheFiles(t *testing.T) {
-	sized := func(total uint64, free *uint64) source.Sighting {
+	sized := func(total uint64, free *uint64) source.Reading {
 		card := pciids.Describe(0x8086, 0xe20b)
 		card.ID, card.PCI = "card", device.NewPCIAddr(0, 3, 0, 0)
 		card.Memory = device.Memory{Total: &total, Free: free}
 		return card
 	}
 	inFiles := sized(12, new(uint64(11)))
-	for title, c := range map[string]struct{ seen, want source.Sighting }{
+	for title, c := range map[string]struct{ seen, want source.Reading }{
 		"both figures come from the library that has free memory": {sized(10, new(uint64(3))), sized(10, new(uint64(3)))},
 		"a total alone does not replace the files' pair":          {sized(10, nil), inFiles},
 	} {
 		reports := map[device.Runtime]source.Report{device.LevelZero: report(device.LevelZero, c.seen)}
-		inv := Facts("linux", []source.Sighting{inFiles, source.CPU("", device.Memory{})}, reports)
+		inv := Facts("linux", []source.Reading{inFiles, source.CPU("", device.Memory{})}, reports)
 		if got := inv.Devices[0].Memory; !reflect.DeepEqual(got, c.want.Memory) {
 			t.Errorf("%s: %d of %d are free", title, *got.Free, *got.Total)
 		}
@@ -161,7 +161,7 @@ func TestALibrarysFreeMemoryOverridesTheFiles(t *testing.T) {
 func TestMergingConcludesNoState(t *testing.T) {
 	sleeper := pciids.Describe(0x10de, 0x2684)
 	sleeper.ID, sleeper.PCI, sleeper.Asleep = "card", device.NewPCIAddr(0, 1, 0, 0), true
-	files := []source.Sighting{sleeper, source.CPU("", device.Memory{})}
+	files := []source.Reading{sleeper, source.CPU("", device.Memory{})}
 	if d := Facts("linux", files, nil).Devices[0]; d.State != "" || !d.Asleep {
 		t.Errorf("unasked, its state is %q, and asleep is %v", d.State, d.Asleep)
 	}

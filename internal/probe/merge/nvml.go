@@ -13,7 +13,7 @@ func (v libraryView) isAnonymous() bool { return v.PCI == 0 && v.UUID == "" && v
 // Its anonymous GPUs can only be placed by elimination.
 func explainUnlistedByNVML(inv *device.Inventory, anonymous []libraryView) {
 	unlisted := inv.Select(func(d *device.Device) bool {
-		isLeftOut := d.Withheld() || d.Health.Has(device.FaultExcluded) || d.Health.Has(device.FaultDrained)
+		isLeftOut := d.NotPassedIn() || d.Health.Has(device.FaultExcluded) || d.Health.Has(device.FaultDrained)
 		return d.In(device.NVML) && !d.Reported(device.NVML) && !isLeftOut
 	})
 	if len(anonymous) == len(unlisted) {
@@ -31,7 +31,7 @@ func explainUnlistedByNVML(inv *device.Inventory, anonymous []libraryView) {
 		}
 	}
 	// Where the files show cards that this process may not open, those are the GPUs that were refused to it.
-	if inv.Has(func(d *device.Device) bool { return d.Withheld() || d.Nodes.Any(device.NoPermission) }) {
+	if inv.Has(func(d *device.Device) bool { return d.NotPassedIn() || d.Nodes.Any(device.NoPermission) }) {
 		anonymous = slices.DeleteFunc(anonymous, func(v libraryView) bool {
 			return v.Health.Has(device.FaultPermission) || v.Health.Has(device.FaultBlocked)
 		})

@@ -10,8 +10,8 @@ import (
 
 // numberPartitions gives AMD's compute partitions the numbers that HIP reported. HIP has a partition's index
 // as its PCI function. Older kernels give them all function 0, which therefore counts only beside another.
-func numberPartitions(inv *device.Inventory, reported []source.Sighting) {
-	hasFunctions := slices.ContainsFunc(reported, func(s source.Sighting) bool {
+func numberPartitions(inv *device.Inventory, reported []source.Reading) {
+	hasFunctions := slices.ContainsFunc(reported, func(s source.Reading) bool {
 		return s.PCI.Function() > 0 && partitionAt(inv, s.PCI) != nil
 	})
 	if !hasFunctions {

@@ -45,18 +45,18 @@ func allOrDefault(all, systemDefault func() []GPU) []GPU {
 }
 
 // Describe turns Metal's list into devices, with kinds and places as wgpu gives them.
-func Describe(gpus []GPU) (devices []source.Sighting) {
+func Describe(gpus []GPU) (devices []source.Reading) {
 	for i, g := range gpus {
-		maker, _, _ := strings.Cut(device.UnknownVendor.Model(g.Name), " ")
-		vendor, _ := device.ParseVendor(maker)
-		devices = append(devices, source.Sighting{
+		firstWord, _, _ := strings.Cut(device.UnknownVendor.Model(g.Name), " ")
+		vendor, _ := device.ParseVendor(firstWord)
+		devices = append(devices, source.Reading{
 			ID: fmt.Sprintf("metal-%x", g.RegistryID), Vendor: vendor, Name: vendor.Model(g.Name), Kind: g.kind(),
 			Index: &i, Adapter: &device.Adapter{Index: i, Kind: g.kind(), LowPower: g.LowPower},
 			Memory: g.memory(), Usage: g.Usage,
 		})
 	}
 	inWgpuOrder := slices.Clone(devices)
-	slices.SortStableFunc(inWgpuOrder, func(a, b source.Sighting) int {
+	slices.SortStableFunc(inWgpuOrder, func(a, b source.Reading) int {
 		return cmp.Compare(gpus[*a.Index].wgpuRank(), gpus[*b.Index].wgpuRank())
 	})
 	ofKind := map[device.Kind]int{}

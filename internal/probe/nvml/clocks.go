@@ -69,7 +69,7 @@ func readPastSlowdowns(g *gpu) {
 
 func readPowerLimit(g *gpu) {
 	if milliwatts, ok := g.number("nvmlDeviceGetEnforcedPowerLimit"); ok {
-		byDefault, _ := g.number("nvmlDeviceGetPowerManagementDefaultLimit") // each board's maker has its own
+		byDefault, _ := g.number("nvmlDeviceGetPowerManagementDefaultLimit") // each board's vendor has its own
 		g.Health.PowerLimitWatts, g.Health.DefaultPowerLimitWatts = milliwatts/1000, byDefault/1000
 	}
 }

@@ -22,7 +22,7 @@ func addDrained(nvml dl.Lib, listed int, out source.Sink) {
 		_, _ = fmt.Sscanf(card.Name(), "%x:%x:%x", &pci.Domain, &pci.Bus, &pci.Device)
 		copy(pci.BusID[:], card.Name())
 		if returnCode(nvml.Call("nvmlDeviceQueryDrainState", &pci, &isDrained)) == success && isDrained != 0 {
-			d := source.Sighting{Vendor: device.NVIDIA, PCI: pci.address()}
+			d := source.Reading{Vendor: device.NVIDIA, PCI: pci.address()}
 			d.Health.Add(device.FaultDrained, "an operator has drained it, so the driver gives it to no new program")
 			out(listed+i, &d, true)
 		}

@@ -12,7 +12,7 @@ import (
 // gpu is a GPU or MIG slice while it is being asked.
 // What a call leaves in its outputs means nothing unless it succeeded.
 type gpu struct {
-	*source.Sighting
+	*source.Reading
 	nvml   dl.Lib
 	handle uintptr
 	detail device.Detail

@@ -55,7 +55,7 @@ func readArchitecture(g *gpu) {
 	}
 }
 
-// readBoard reads what the maker asks for when a card is returned.
+// readBoard reads what the vendor asks for when a card is returned.
 func readBoard(g *gpu) {
 	g.VBIOS = g.text("nvmlDeviceGetVbiosVersion")
 	// A card that was given no serial number has zeros.

@@ -34,10 +34,10 @@ func readSlices(g *gpu) {
 		if !strings.HasPrefix(uuid, "MIG-") {
 			continue
 		}
-		slice.Sighting = &source.Sighting{
+		slice.Reading = &source.Reading{
 			Vendor: g.Vendor, Partition: device.MIGSlice, UUID: uuid, DriverVersion: g.DriverVersion,
 		}
 		slice.take(sliceSteps)
-		g.Partitions = append(g.Partitions, *slice.Sighting)
+		g.Partitions = append(g.Partitions, *slice.Reading)
 	}
 }

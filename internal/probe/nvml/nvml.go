@@ -44,7 +44,7 @@ func Probe(detail device.Detail, out source.Sink) device.Probe {
 	if returnCode(nvml.Call("nvmlSystemGetCudaDriverVersion_v2", &cudaVersion)) == success {
 		end.CUDAVersion = source.CUDAVersion(int(cudaVersion))
 	}
-	out.Each(device.NVML, int(count), func(index int, d *source.Sighting, save func()) {
+	out.Each(device.NVML, int(count), func(index int, d *source.Reading, save func()) {
 		d.DriverVersion = driverVersion
 		const getHandle = "nvmlDeviceGetHandleByIndex_v2"
 		var handle uintptr
@@ -52,7 +52,7 @@ func Probe(detail device.Detail, out source.Sink) device.Probe {
 			d.Health.Add(failures.Explain(getHandle, code, errorName(nvml, code)))
 			return
 		}
-		g := &gpu{Sighting: d, nvml: nvml, handle: handle, detail: detail, step: step{what: "the identity"}}
+		g := &gpu{Reading: d, nvml: nvml, handle: handle, detail: detail, step: step{what: "the identity"}}
 		g.identify(save)
 		g.take(cardSteps)
 	})

@@ -8,7 +8,7 @@ type step struct {
 	what string        // for the user, if it cannot be read
 	read func(*gpu)
 	// isVital is set if no GPU can be called healthy after the step has failed.
-	// Others fail on sound cards too, as the power sensor of some laptops does.
+	// Others fail on healthy cards too, as the power sensor of some laptops does.
 	isVital bool
 }
 

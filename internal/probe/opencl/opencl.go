@@ -71,9 +71,9 @@ func info[T any](d clDevice, id int) T {
 	return value
 }
 
-func describe(cl clDevice) source.Sighting {
+func describe(cl clDevice) source.Reading {
 	vendor, name := device.VendorOfID(info[uint32](cl, infoVendorID)), info[[1024]byte](cl, infoName)
-	d := source.Sighting{Vendor: vendor, Name: vendor.Model(dl.Text(name[:]))}
+	d := source.Reading{Vendor: vendor, Name: vendor.Model(dl.Text(name[:]))}
 	if info[uint64](cl, infoType)&typeCPU != 0 {
 		d.Kind = device.CPU
 		return d

@@ -17,7 +17,7 @@ type AcceleratorFamily struct {
 	// builtIn is set if it is part of the processor, and shares its memory.
 	builtIn bool
 
-	// Class is the folder, in its PCI function's, that has the names of its nodes. Without one, the
+	// Class is the directory, in its PCI function's, that has the names of its nodes. Without one, the
 	// kernel does not say which node is which device's, and NodePrefix is how their names start.
 	Class, NodePrefix string
 }
@@ -25,7 +25,7 @@ type AcceleratorFamily struct {
 // byID has the names of some models.
 type byID map[uint32]string
 
-// acceleratorFamilies follows the ID tables of the makers' kernel drivers.
+// acceleratorFamilies follows the ID tables of the vendors' kernel drivers.
 var acceleratorFamilies = []AcceleratorFamily{
 	{vendor: 0x1da3, name: "Gaudi", driver: "habanalabs", Class: "accel", models: byID{
 		0x1000: "Gaudi", 0x1010: "Gaudi", 0x1020: "Gaudi 2", 0x1060: "Gaudi 3", 0x1061: "Gaudi 3", 0x1062: "Gaudi 3", 0x1063: "Gaudi 3",
@@ -76,8 +76,8 @@ func FindAccelerator(vendor, id uint32, driver string) (family *AcceleratorFamil
 }
 
 // Describe returns one of the family's devices with all that its IDs tell.
-func (f *AcceleratorFamily) Describe(id uint32, name string) source.Sighting {
-	return source.Sighting{
+func (f *AcceleratorFamily) Describe(id uint32, name string) source.Reading {
+	return source.Reading{
 		Vendor: device.VendorOfID(f.vendor), VendorID: device.NewPCIID(f.vendor), DeviceID: device.NewPCIID(id),
 		Name: name, Kind: device.Accelerator, Memory: device.Memory{Unified: f.builtIn},
 	}

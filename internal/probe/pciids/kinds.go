@@ -43,29 +43,29 @@ var (
 )
 
 // Kind returns the kind of a display-class device as far as its IDs tell.
-func Kind(vendor, dev uint32) device.Kind {
+func Kind(vendorID, dev uint32) device.Kind {
 	integratedIf := func(integrated bool) device.Kind {
 		if integrated {
 			return device.Integrated
 		}
 		return device.Discrete
 	}
-	switch maker := device.VendorOfID(vendor); {
-	case maker == device.NVIDIA:
+	switch vendor := device.VendorOfID(vendorID); {
+	case vendor == device.NVIDIA:
 		return integratedIf(within(dev, nvidiaIntegrated))
-	case maker == device.AMD && slices.Contains(amdDisplay, dev):
+	case vendor == device.AMD && slices.Contains(amdDisplay, dev):
 		return device.Display
-	case maker == device.AMD:
+	case vendor == device.AMD:
 		return integratedIf(within(dev, amdIntegrated))
-	case maker == device.Intel:
+	case vendor == device.Intel:
 		return integratedIf(!within(dev, intelDiscrete))
-	case maker == device.Apple, maker == "qualcomm":
+	case vendor == device.Apple, vendor == "qualcomm":
 		return device.Integrated
-	case maker == "virtio", maker == "vmware", maker == "parallels":
+	case vendor == "virtio", vendor == "vmware", vendor == "parallels":
 		return device.Virtual
-	case maker == device.Microsoft && dev == device.WSLAdapter:
+	case vendor == device.Microsoft && dev == device.WSLAdapter:
 		return device.Virtual
-	case maker == device.Microsoft, slices.Contains(displayOnly, maker):
+	case vendor == device.Microsoft, slices.Contains(displayOnly, vendor):
 		return device.Display
 	}
 	return device.Other
@@ -77,9 +77,9 @@ func IntelComputes(dev uint32) bool {
 }
 
 // Describe returns a device with all that its IDs tell.
-func Describe(vendor, dev uint32) source.Sighting {
+func Describe(vendor, dev uint32) source.Reading {
 	kind := Kind(vendor, dev)
-	return source.Sighting{
+	return source.Reading{
 		Vendor: device.VendorOfID(vendor), VendorID: device.NewPCIID(vendor), DeviceID: device.NewPCIID(dev),
 		Name: Name(vendor, dev), Kind: kind, Memory: device.Memory{Unified: kind == device.Integrated},
 	}

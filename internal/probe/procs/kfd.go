@@ -7,7 +7,7 @@ import (
 	"devctl/internal/device"
 )
 
-// kfdProcesses has a folder for each process that has started ROCm. Anyone may read it.
+// kfdProcesses has a directory for each process that has started ROCm. Anyone may read it.
 const kfdProcesses = "sys/class/kfd/kfd/proc"
 
 func isInKFD(d *device.Device) bool { return d.KFDNode != nil }

@@ -98,7 +98,7 @@ func (f finder) read(parts ...string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// list returns a folder's entries in no particular order.
+// list returns a directory's entries in no particular order.
 func (f finder) list(parts ...string) ([]string, error) {
 	dir, err := os.Open(f.path(parts...))
 	if err != nil {
@@ -108,7 +108,7 @@ func (f finder) list(parts ...string) ([]string, error) {
 	return dir.Readdirnames(-1)
 }
 
-// pids returns, in order, the numbers among a folder's entries.
+// pids returns, in order, the numbers among a directory's entries.
 func (f finder) pids(dir string) (pids []int, err error) {
 	names, err := f.list(dir)
 	for _, name := range names {

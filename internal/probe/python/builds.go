@@ -10,7 +10,7 @@ import (
 	"devctl/internal/device"
 )
 
-// readers tell each framework's build from the files of its folder. The version is empty if it is not there.
+// readers tell each framework's build from the files of its directory. The version is empty if it is not there.
 var readers = map[device.Framework]func(e environment, dir string) device.Build{
 	device.FrameworkTorch: readTorch, device.FrameworkJAX: readJAX, device.FrameworkTensorFlow: readTensorFlow,
 }
@@ -42,11 +42,11 @@ func readTorch(e environment, dir string) (b device.Build) {
 	return b
 }
 
-// bundledHIP returns the HIP library of a wheel for Windows, which is in torch's folder or in AMD's package beside it.
+// bundledHIP returns the HIP library of a wheel for Windows, which is in torch's directory or in AMD's package beside it.
 func bundledHIP(dir string) string {
-	for _, folder := range []string{filepath.Join(dir, "lib"), filepath.Join(dir, "..", "_rocm_sdk_core", "bin")} {
-		if name := match(strings.Join(list(folder), "\n"), `^(amdhip64\w*\.dll)$`); name != "" {
-			return filepath.Join(folder, name)
+	for _, directory := range []string{filepath.Join(dir, "lib"), filepath.Join(dir, "..", "_rocm_sdk_core", "bin")} {
+		if name := match(strings.Join(list(directory), "\n"), `^(amdhip64\w*\.dll)$`); name != "" {
+			return filepath.Join(directory, name)
 		}
 	}
 	return ""
@@ -99,7 +99,7 @@ func readTensorFlow(e environment, dir string) (b device.Build) {
 	}
 }
 
-// packages names what is installed, with a line for each: first beside a framework's folder, then on the whole path.
+// packages names what is installed, with a line for each: first beside a framework's directory, then on the whole path.
 func (e environment) packages(dir string) string {
 	var names []string
 	for _, site := range slices.AppendSeq([]string{filepath.Dir(dir)}, e.path()) {
@@ -108,23 +108,23 @@ func (e environment) packages(dir string) string {
 	return strings.Join(names, "\n") + "\n"
 }
 
-// vendorOf takes the signs of a build for NVIDIA, AMD, Intel and Apple, and returns the first maker whose sign is there.
+// vendorOf takes the signs of a build for NVIDIA, AMD, Intel and Apple, and returns the first vendor whose sign is there.
 func vendorOf(text string, signs ...string) device.Vendor {
-	for i, maker := range [...]device.Vendor{device.NVIDIA, device.AMD, device.Intel, device.Apple} {
+	for i, vendor := range [...]device.Vendor{device.NVIDIA, device.AMD, device.Intel, device.Apple} {
 		if match(text, "("+signs[i]+")") != "" {
-			return maker
+			return vendor
 		}
 	}
 	return ""
 }
 
 // overrides collects the variables in force that change which GPUs a build runs on.
-func (f Finder) overrides(name device.Framework, maker device.Vendor) map[string]string {
+func (f Finder) overrides(name device.Framework, vendor device.Vendor) map[string]string {
 	var variables []string
 	if name == device.FrameworkJAX {
 		variables = append(variables, device.JAXPlatforms...)
 	}
-	if maker == device.AMD { // one for all GPUs, and one for each node
+	if vendor == device.AMD { // one for all GPUs, and one for each node
 		const mostNodes = 32
 		variables = append(variables, device.GFXOverride)
 		for node := range mostNodes {

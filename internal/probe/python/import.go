@@ -27,7 +27,7 @@ const marker = "\ndevctl-answer "
 // Import imports each framework that an interpreter or a virtual environment has, in a process of its own,
 // and returns what they see. If it has none, or does not run, torch's view says so.
 func (f Finder) Import(python string, timeout time.Duration) (found device.Frameworks) {
-	// A folder comes before a program of its name, as with env.
+	// A directory comes before a program of its name, as with env.
 	program := pythonOf(python)
 	if info, err := os.Stat(python); program == "" && (err != nil || !info.IsDir() || isPython(python)) {
 		program = f.lookPath(python)
@@ -69,7 +69,7 @@ func (f Finder) withFiles(name device.Framework, told device.Build, python strin
 // ask returns the script's answers, and an error if it did not get to its end.
 func ask(python string, name device.Framework, timeout time.Duration) (told device.Build, err error) {
 	if python == "" {
-		return told, errors.New("that is no program, and no folder of a virtual environment")
+		return told, errors.New("that is no program, and no directory of a virtual environment")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()

@@ -2,7 +2,7 @@
 
 import sys
 
-sys.path = [entry for entry in sys.path if entry]  # a script elsewhere would not import from the current folder
+sys.path = [entry for entry in sys.path if entry]  # a script elsewhere would not import from the current directory
 
 import importlib.util
 import json
@@ -96,7 +96,7 @@ def main(name: str) -> None:
         os.environ.update(TF_CPP_MIN_LOG_LEVEL="0", TF_CPP_VMODULE="dso_loader=1")
     build, view = {}, {}
     spec = importlib.util.find_spec(name)
-    if spec and spec.has_location:  # not a mere folder that an uninstall has left
+    if spec and spec.has_location:  # not a mere directory that an uninstall has left
         build.update(path=os.path.dirname(spec.origin), python=sys.executable)
         say(build)
         try:

@@ -113,7 +113,7 @@ func (f Finder) behindShim(python string) string {
 	return filepath.Join(root, "versions", strings.TrimSpace(first), "bin", "python")
 }
 
-// nearest looks for a name in the current folder and those above it. It returns the path, or "".
+// nearest looks for a name in the current directory and those above it. It returns the path, or "".
 func nearest(name string) string {
 	for dir := absolute("."); ; dir = filepath.Dir(dir) {
 		if path := resolve(dir, name); exists(path) {
@@ -125,7 +125,7 @@ func nearest(name string) string {
 	}
 }
 
-// resolve returns a path that may be relative to a folder.
+// resolve returns a path that may be relative to a directory.
 func resolve(dir, path string) string {
 	if filepath.IsAbs(path) {
 		return path

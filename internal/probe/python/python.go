@@ -17,7 +17,7 @@ import (
 // Finder looks for frameworks under one set of variables.
 type Finder struct {
 	LookupEnv func(string) (string, bool)
-	// OS is the system whose layout of Python's folders is followed.
+	// OS is the system whose layout of Python's directories is followed.
 	OS string
 	// OnlyTorch leaves out the others, unless torch is a CPU build: whether that is a fault depends on them.
 	OnlyTorch bool
@@ -29,7 +29,7 @@ func (f Finder) getenv(name string) string {
 }
 
 // Find returns the frameworks of the command's own interpreter, else of VIRTUAL_ENV, else of the first Python
-// on PATH. If that has none and there is no command, those of the current folder's .venv.
+// on PATH. If that has none and there is no command, those of the current directory's .venv.
 func (f Finder) Find(command []string) device.Frameworks {
 	own := f.interpreterOf(command)
 	if python := cmp.Or(own, pythonOf(f.getenv("VIRTUAL_ENV"))); python != "" {
@@ -60,7 +60,7 @@ func (f Finder) installedFor(python string, isJobs bool) (found device.Framework
 		if f.OnlyTorch && (found.Torch == nil || found.Torch.Vendor != "") {
 			break
 		}
-		path = slices.Values(slices.Collect(path)) // so that the others list each folder once
+		path = slices.Values(slices.Collect(path)) // so that the others list each directory once
 	}
 	return found
 }
@@ -150,14 +150,14 @@ func exists(path ...string) bool {
 	return err == nil
 }
 
-// list returns a folder's names, unsorted.
+// list returns a directory's names, unsorted.
 func list(path ...string) []string {
-	folder, err := os.Open(filepath.Join(path...))
+	directory, err := os.Open(filepath.Join(path...))
 	if err != nil {
 		return nil
 	}
-	defer func() { _ = folder.Close() }()
-	names, _ := folder.Readdirnames(0)
+	defer func() { _ = directory.Close() }()
+	names, _ := directory.Readdirnames(0)
 	return names
 }
 

@@ -12,7 +12,7 @@ import (
 	"testing"
 )
 
-// Each case is a package folder, as file=text pairs.
+// Each case is a package directory, as file=text pairs.
 func TestFilesShowTheBuild(t *testing.T) {
 	const (
 		jax      = "jax/version.py=_version = \"0.6.2\"\n__version__ = _get_version_string()|jaxlib-0.6.2.dist-info/x|"
@@ -119,12 +119,12 @@ func TestLayouts(t *testing.T) {
 		"closed venv": {layout: "PATH=v/bin " + venv + "usr/lib/python3.12/site-packages:wrong"},
 		"PYTHONPATH":  {layout: "PATH=usr/bin PYTHONPATH=src " + system + "src:right usr/lib/python3.12/site-packages:wrong"},
 
-		"VIRTUAL_ENV before PATH":        {layout: inactive + "VIRTUAL_ENV=v"},
-		"a VIRTUAL_ENV that is gone":     {layout: onlySystem + "VIRTUAL_ENV=gone"},
-		"the folder's .venv":             {layout: project + ":right"},
-		"PATH before the folder's .venv": {layout: project + ":wrong usr/lib/python3.12/site-packages:right"},
-		"a job does not use .venv":       {layout: project + ":wrong", command: "python3 train.py"},
-		"uv run does":                    {layout: project + ":right usr/bin/uv usr/lib/python3.12/site-packages:wrong", command: "uv run train.py"},
+		"VIRTUAL_ENV before PATH":           {layout: inactive + "VIRTUAL_ENV=v"},
+		"a VIRTUAL_ENV that is gone":        {layout: onlySystem + "VIRTUAL_ENV=gone"},
+		"the directory's .venv":             {layout: project + ":right"},
+		"PATH before the directory's .venv": {layout: project + ":wrong usr/lib/python3.12/site-packages:right"},
+		"a job does not use .venv":          {layout: project + ":wrong", command: "python3 train.py"},
+		"uv run does":                       {layout: project + ":right usr/bin/uv usr/lib/python3.12/site-packages:wrong", command: "uv run train.py"},
 
 		"the command's interpreter":    {layout: inactive, command: "v/bin/python train.py"},
 		"the command before a venv":    {layout: onlySystem + "VIRTUAL_ENV=v", command: "python3 train.py"},
@@ -144,7 +144,7 @@ func TestLayouts(t *testing.T) {
 			`import site; site.addsitedir("ROOT/with"); site.addsitedir("ROOT/project")`},
 		"a later uv's --with": {"PATH=v/bin " + venv + "projé:right", "", site + "/_uv_ephemeral_overlay.pth",
 			`import site; site.addsitedir(__import__("os").fsdecode(b"ROOT/proj\xc3\xa9")); site.addsitedir(x)`},
-		"a .pth file that names its own folder": {"PATH=v/bin " + venv, "", site + "/a.pth", "."},
+		"a .pth file that names its own directory": {"PATH=v/bin " + venv, "", site + "/a.pth", "."},
 		"another package's editable install": {"PATH=v/bin " + venv + ".:wrong", "", site + "/__editable___torch_geometric_2_finder.py",
 			"MAPPING = {'torch_geometric': 'ROOT/src/torch_geometric'}"},
 		"an editable install": {"PATH=v/bin " + venv + "src:right", "", site + "/__editable___torch_2_9_0_finder.py",
@@ -185,7 +185,7 @@ func write(t testing.TB, path, text string) {
 	}
 }
 
-// place makes one item of a layout: VARIABLE=folders, pyvenv.cfg=open, link>target, folder:version, or a program.
+// place makes one item of a layout: VARIABLE=directories, pyvenv.cfg=open, link>target, directory:version, or a program.
 func place(t *testing.T, root, item string, env map[string]string) {
 	name, value, isSetting := strings.Cut(item, "=")
 	link, target, isLink := strings.Cut(item, ">")

@@ -9,7 +9,7 @@ import (
 	"strings"
 )
 
-// path yields the folders of sys.path in their order. A package folder is listed only once the caller has gone past it.
+// path yields the directories of sys.path in their order. A package directory is listed only once the caller has gone past it.
 func (e environment) path() iter.Seq[string] {
 	return func(yield func(string) bool) {
 		dirs := slices.Concat(filepath.SplitList(e.getenv("PYTHONPATH")), e.packageDirs())
@@ -20,9 +20,9 @@ func (e environment) path() iter.Seq[string] {
 	}
 }
 
-// addedBy returns the folders that a package folder's .pth files and editable installs of a framework add.
+// addedBy returns the directories that a package directory's .pth files and editable installs of a framework add.
 func addedBy(site string) (added []string) {
-	if !strings.HasSuffix(site, "-packages") { // Python reads no such file in other folders
+	if !strings.HasSuffix(site, "-packages") { // Python reads no such file in other directories
 		return nil
 	}
 	addsNothing := func(name string) bool {
@@ -41,7 +41,7 @@ func addedBy(site string) (added []string) {
 // editableMapping reads setuptools' line: MAPPING = {'torch': '/src/pytorch/torch', …}
 const editableMapping = `'(?:torch|jax|tensorflow)': '([^']*)`
 
-// parsePathFile reads a .pth file, in which each line is a folder, a comment or code. Of code it takes only the
+// parsePathFile reads a .pth file, in which each line is a directory, a comment or code. Of code it takes only the
 // strings beside site.addsitedir, by which uv lays one environment over another.
 func parsePathFile(text, site string) (dirs []string) {
 	for line := range strings.Lines(text) {
@@ -58,12 +58,12 @@ func parsePathFile(text, site string) (dirs []string) {
 	return dirs
 }
 
-// packageDirs returns the interpreter's package folders in the order of sys.path.
+// packageDirs returns the interpreter's package directories in the order of sys.path.
 func (e environment) packageDirs() (dirs []string) {
 	resolved, _ := filepath.EvalSymlinks(e.python)
 	prefix, venv := prefixOf(cmp.Or(resolved, e.python)), prefixOf(e.python)
 	name := filepath.Base(resolved)
-	if !strings.Contains(name, ".") { // a copied interpreter does not tell its version; its lib folder does
+	if !strings.Contains(name, ".") { // a copied interpreter does not tell its version; its lib directory does
 		for _, dir := range list(venv, "lib") {
 			if isPython(dir) {
 				name = max(name, dir)
@@ -90,7 +90,7 @@ func (e environment) packageDirs() (dirs []string) {
 	return append(append(dirs, e.siteDirs(prefix, name)...), debians)
 }
 
-// userDir is the folder of pip install --user. It follows _getuserbase and _get_path in CPython's site.py.
+// userDir is the directory of pip install --user. It follows _getuserbase and _get_path in CPython's site.py.
 func (e environment) userDir(prefix, name string) string {
 	base := e.getenv("PYTHONUSERBASE")
 	switch {
@@ -103,7 +103,7 @@ func (e environment) userDir(prefix, name string) string {
 	return filepath.Join(cmp.Or(base, filepath.Join(e.getenv("HOME"), ".local")), "lib", name, "site-packages")
 }
 
-// prefixOf returns the folder of the environment that a program belongs to.
+// prefixOf returns the directory of the environment that a program belongs to.
 func prefixOf(program string) string {
 	dir := filepath.Dir(program)
 	if base := filepath.Base(dir); base == "bin" || base == "Scripts" {

@@ -25,7 +25,7 @@ func (e environment) userDirOnWindows(prefix, base string) string {
 func isStoreAlias(python string) bool { return strings.Contains(python, "WindowsApps") }
 
 // storePackage names the Microsoft Store's Python that an alias in WindowsApps starts, or gives "".
-// Each has a folder of aliases there. For plain python.exe, the newest is taken.
+// Each has a directory of aliases there. For plain python.exe, the newest is taken.
 func (f Finder) storePackage(python string) string {
 	const pattern = `PythonSoftwareFoundation\.Python\.[\d.]+_\w+`
 	if !isStoreAlias(python) {

@@ -28,7 +28,7 @@ func Library(start func(dl.Lib) device.Probe, names ...string) func() (dl.Lib, d
 			return lib, Absent(err)
 		}
 		end := start(lib)
-		end.Path, end.Folder = lib.Path, lib.Folder
+		end.Path, end.Directory = lib.Path, lib.Directory
 		return lib, end
 	})
 }
@@ -38,15 +38,15 @@ func Library(start func(dl.Lib) device.Probe, names ...string) func() (dl.Lib, d
 // so a probe can hand over what it has before a call that may never return;
 // done marks the last. It may be called from several goroutines.
 // It reports whether the request is for that device, which only [Sink.Each] needs to know.
-type Sink func(slot int, d *Sighting, done bool) (wanted bool)
+type Sink func(slot int, d *Reading, done bool) (wanted bool)
 
 // Each describes the devices that a runtime lists, all at once so that one that is stuck does not hold up the others.
 // If the library crashes, the worker layer asks again for each device alone, and so finds the one to blame.
 // For that, describe makes every call that concerns its device, and needs nothing from another device's description.
 // It calls save whenever it has learnt more of which device this is.
-func (out Sink) Each(r device.Runtime, count int, describe func(index int, d *Sighting, save func())) {
+func (out Sink) Each(r device.Runtime, count int, describe func(index int, d *Reading, save func())) {
 	// All are announced before any can crash the library.
-	var wanted []*Sighting
+	var wanted []*Reading
 	for index := range min(count, dl.MaxCount) {
 		if d := new(Numbered(r, index)); out(index, d, false) {
 			wanted = append(wanted, d)
@@ -64,7 +64,7 @@ func (out Sink) Each(r device.Runtime, count int, describe func(index int, d *Si
 }
 
 // Failure is the evidence of the first call about the device that failed, or "".
-func (s *Sighting) Failure() string {
+func (s *Reading) Failure() string {
 	if s.Health.Faulty() || len(s.Health.Unread) == 0 {
 		return s.Health.First.Evidence
 	}
@@ -74,7 +74,7 @@ func (s *Sighting) Failure() string {
 // Report is all that one library said.
 type Report struct {
 	Probe   device.Probe
-	Devices []Sighting
+	Devices []Reading
 }
 
 // OK is the end of a probe whose library answered.
@@ -82,7 +82,7 @@ var OK = device.Probe{Status: device.OK}
 
 // Absent is the end of a probe whose library is not installed.
 func Absent(err error) device.Probe {
-	return device.Probe{Status: device.Absent, Detail: err.Error(), Folder: dl.FolderOf(err)}
+	return device.Probe{Status: device.Absent, Detail: err.Error(), Directory: dl.DirectoryOf(err)}
 }
 
 // Failed is the end of a probe whose library refused to start.

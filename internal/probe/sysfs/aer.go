@@ -35,9 +35,9 @@ func (e errorCounts) minus(other errorCounts) errorCounts {
 	return e
 }
 
-// reportedBy returns the errors of the function in a folder, whose path is empty or ends in a slash.
-func reportedBy(d dir, folder string) errorCounts {
-	total := func(file, key string) uint64 { return orZero(decimal(field(d.read(folder+file), key, ' '))) }
+// reportedBy returns the errors of the function in a directory, whose path is empty or ends in a slash.
+func reportedBy(d dir, directory string) errorCounts {
+	total := func(file, key string) uint64 { return orZero(decimal(field(d.read(directory+file), key, ' '))) }
 	return errorCounts{
 		total("aer_dev_fatal", "TOTAL_ERR_FATAL"),
 		total("aer_dev_nonfatal", "TOTAL_ERR_NONFATAL"),
@@ -46,12 +46,12 @@ func reportedBy(d dir, folder string) errorCounts {
 }
 
 // receivedBy returns the errors of a root port and of all that is behind it.
-func receivedBy(d dir, folder string) errorCounts {
-	total := func(sort string) uint64 { return orZero(decimal(d.read(folder + "aer_rootport_total_err_" + sort))) }
+func receivedBy(d dir, directory string) errorCounts {
+	total := func(sort string) uint64 { return orZero(decimal(d.read(directory + "aer_rootport_total_err_" + sort))) }
 	return errorCounts{total("fatal"), total("nonfatal"), total("cor")}
 }
 
-// above returns the path from a card's folder to the port that is so many levels above it.
+// above returns the path from a card's directory to the port that is so many levels above it.
 func above(levels int) string { return strings.Repeat("../", levels) }
 
 // readPCIeErrors reads the counts of the card and of each port above it.
@@ -111,32 +111,32 @@ func (n *neighbours) addBeside(level int, branch string) {
 	}
 	for _, name := range functionsIn(n.card.dir, above(level)) {
 		addr, _ := device.ParsePCIAddr(name)
-		folder := above(level) + name + "/"
-		isCardsOwn := addr.Slot() == n.card.PCI.Slot() || n.card.dir.linkName(folder+"physfn") == n.card.found.name
+		directory := above(level) + name + "/"
+		isCardsOwn := addr.Slot() == n.card.PCI.Slot() || n.card.dir.linkName(directory+"physfn") == n.card.found.name
 		if name != branch && !isCardsOwn {
-			n.addTree(folder, maxPorts)
+			n.addTree(directory, maxPorts)
 		}
 	}
 }
 
-func (n *neighbours) addTree(folder string, depth int) {
+func (n *neighbours) addTree(directory string, depth int) {
 	d := n.card.dir
-	n.errors = n.errors.plus(reportedBy(d, folder))
+	n.errors = n.errors.plus(reportedBy(d, directory))
 	const bridgeClass = "0x0604"
-	if !strings.HasPrefix(d.read(folder+"class"), bridgeClass) {
+	if !strings.HasPrefix(d.read(directory+"class"), bridgeClass) {
 		n.exist = true
 	}
 	if depth == 0 {
 		return
 	}
-	for _, name := range functionsIn(d, folder) {
-		n.addTree(folder+name+"/", depth-1)
+	for _, name := range functionsIn(d, directory) {
+		n.addTree(directory+name+"/", depth-1)
 	}
 }
 
-// functionsIn returns the names of the PCI functions in a folder: those directly behind a port, or a driver's.
-func functionsIn(d dir, folder string) []string {
-	return slices.DeleteFunc(d.list(path.Clean(folder)), func(name string) bool {
+// functionsIn returns the names of the PCI functions in a directory: those directly behind a port, or a driver's.
+func functionsIn(d dir, directory string) []string {
+	return slices.DeleteFunc(d.list(path.Clean(directory)), func(name string) bool {
 		addr, ok := device.ParsePCIAddr(name)
 		return !ok || addr.String() != name
 	})

@@ -36,14 +36,14 @@ func (s *scan) readAMD(c *card) {
 			c.Health.Add(device.FaultBlocked, "the device cgroup denies its KFD node")
 		}
 	case len(nodes) == 1 && nodes[0].location == c.PCI:
-		s.attachKFDNode(&c.Sighting, nodes[0])
+		s.attachKFDNode(&c.Reading, nodes[0])
 	default:
 		s.partitionAMD(c, nodes)
 	}
 	c.bank = c.Memory.Total
 }
 
-func (s *scan) attachKFDNode(d *source.Sighting, n kfdNode) {
+func (s *scan) attachKFDNode(d *source.Reading, n kfdNode) {
 	d.KFDNode, d.UUID, d.Memory.Total = new(n.number), n.uuid, n.bank
 	if n.renderMinor > 0 {
 		own := s.renderNode(n.renderMinor)
@@ -59,7 +59,7 @@ func (s *scan) partitionAMD(c *card, nodes []kfdNode) {
 	var total uint64
 	for i, n := range nodes {
 		index := cmp.Or(n.location.Function(), i) // older kernels give every partition function 0
-		p := source.Sighting{ID: strconv.Itoa(index), Partition: device.ComputePartition}
+		p := source.Reading{ID: strconv.Itoa(index), Partition: device.ComputePartition}
 		s.attachKFDNode(&p, n)
 		c.Partitions = append(c.Partitions, p)
 		total += orZero(n.bank)

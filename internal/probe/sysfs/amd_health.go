@@ -10,7 +10,7 @@ import (
 	"devctl/internal/device"
 )
 
-// askAMDBoard reads what a return to the maker asks for. Only server boards have a serial number.
+// askAMDBoard reads what a return to the vendor asks for. Only server boards have a serial number.
 func (*scan) askAMDBoard(c *card) {
 	c.Serial, c.VBIOS = c.ask(c.dir, "serial_number"), c.ask(c.dir, "vbios_version")
 }
@@ -81,8 +81,8 @@ func (*scan) askAMDThrottles(c *card) {
 	var reasons []string
 	for i, reason := range amdHeatReasons {
 		// A Radeon reports its hot spot even when cold, so there only its sensor counts.
-		isInDoubt := reason == "temp_hotspot" && (!strings.HasPrefix(c.Arch, "gfx9") || c.Memory.Unified)
-		if amdThrottleStatus(metrics)>>(firstHeatBit+i)&1 == 1 && reason != "" && !isInDoubt {
+		isUncertain := reason == "temp_hotspot" && (!strings.HasPrefix(c.Arch, "gfx9") || c.Memory.Unified)
+		if amdThrottleStatus(metrics)>>(firstHeatBit+i)&1 == 1 && reason != "" && !isUncertain {
 			reasons = append(reasons, reason)
 		}
 	}

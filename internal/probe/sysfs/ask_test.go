@@ -49,7 +49,7 @@ func TestStuckReadIsNotRepeatedAndLeaksNothing(t *testing.T) {
 		}
 	}
 	if held := openDescriptors(t) - before; held != 2 {
-		t.Errorf("%d descriptors are held, want the root and the stuck card's folder", held)
+		t.Errorf("%d descriptors are held, want the root and the stuck card's directory", held)
 	}
 
 	// The driver answers at last, and from then on at once.

@@ -27,7 +27,7 @@ type Options struct {
 type Machine struct {
 	Host      string
 	System    device.System
-	Devices   []source.Sighting // in PCI order, then platform devices, then the CPU
+	Devices   []source.Reading // in PCI order, then platform devices, then the CPU
 	NICs      []device.NIC
 	Unchecked []device.Unchecked
 	// NVIDIANodes is set if /dev offers an NVIDIA or WSL driver, whatever the bus shows.

@@ -8,7 +8,7 @@ import (
 	"devctl/internal/device"
 )
 
-// drmNodes is what a device's drm folder lists.
+// drmNodes is what a device's drm directory lists.
 type drmNodes struct {
 	labels device.Labels
 	render device.Nodes

@@ -16,7 +16,7 @@ import (
 )
 
 // scanGPUs returns all devices but the CPU.
-func scanGPUs(t *testing.T, o Options) []source.Sighting {
+func scanGPUs(t *testing.T, o Options) []source.Reading {
 	t.Helper()
 	m, err := Scan(o)
 	if err != nil {
@@ -25,7 +25,7 @@ func scanGPUs(t *testing.T, o Options) []source.Sighting {
 	return m.Devices[:len(m.Devices)-1]
 }
 
-func summary(devices []source.Sighting) string {
+func summary(devices []source.Reading) string {
 	var all []string
 	for _, d := range devices {
 		text := fmt.Sprintf("%s %s", d.Kind, d.Name)
@@ -70,13 +70,13 @@ func TestDeviceIsAGPUOnlyOnEvidence(t *testing.T) {
 		etnaviv + core + "130000.gpu\n" + core + "134000.gpu": "integrated Vivante GC renderD128:ok",
 		etnaviv + core + "ff100000.npu":                       "",
 
-		pci + "child":              "virtual Virtio 1.0 GPU renderD128:ok",
-		pci + "transport":          "virtual Virtio 1.0 GPU renderD128:ok",
-		pci + "transport withheld": "virtual Virtio 1.0 GPU renderD128:missing",
-		pci + "unbound":            "virtual Virtio 1.0 GPU unbound",
-		mmio + "child":             "virtual Virtio GPU renderD128:ok",
-		mmio + "transport":         "virtual Virtio GPU renderD128:ok",
-		mmio + "unbound":           "virtual Virtio GPU unbound",
+		pci + "child":                "virtual Virtio 1.0 GPU renderD128:ok",
+		pci + "transport":            "virtual Virtio 1.0 GPU renderD128:ok",
+		pci + "transport not_passed": "virtual Virtio 1.0 GPU renderD128:missing",
+		pci + "unbound":              "virtual Virtio 1.0 GPU unbound",
+		mmio + "child":               "virtual Virtio GPU renderD128:ok",
+		mmio + "transport":           "virtual Virtio GPU renderD128:ok",
+		mmio + "unbound":             "virtual Virtio GPU unbound",
 	} {
 		if got := summary(scanGPUs(t, Options{Root: testbed.Root(t, spec), Detail: device.DetailRow})); got != want {
 			t.Errorf("%s\n got %s\nwant %s", spec, got, want)

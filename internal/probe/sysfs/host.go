@@ -47,7 +47,7 @@ func (s *scan) readRAM() device.Memory {
 	return device.Memory{Total: size("MemTotal"), Free: size("MemAvailable")}
 }
 
-func (s *scan) cpu() source.Sighting {
+func (s *scan) cpu() source.Reading {
 	if s.Detail < device.DetailIdentity {
 		return source.CPU("", s.ram)
 	}

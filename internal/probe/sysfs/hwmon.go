@@ -56,7 +56,7 @@ type counterReading struct {
 // counters has the last reading of each card's counters, for the next reading of a watch or of best.
 var counters sync.Map
 
-// askRate returns by how much a counter grew in a second, since the last look. The first look cannot tell.
+// askRate returns by how much a counter grew in a second, since the last probe. The first probe cannot tell.
 func (c *card) askRate(file string) (rate *float64, hasCounter bool) {
 	now := counterReading{count: orZero(decimal(c.ask(c.dir, file))), at: time.Now()}
 	if now.count == 0 { // it is missing or switched off

@@ -39,7 +39,7 @@ func (*scan) askIntelThrottles(c *card) {
 	c.Health.HeatThrottles = reasons
 }
 
-// askIntelLoad is the share of the time since the last look in which the busiest unit was not idle.
+// askIntelLoad is the share of the time since the last probe in which the busiest unit was not idle.
 func (c *card) askIntelLoad() (percent *int) {
 	idleTime := map[string]string{"xe": "/gtidle/idle_residency_ms", "i915": "/rc6_residency_ms"}[c.Driver]
 	for _, unit := range intelUnits(c) {
@@ -55,19 +55,19 @@ func (c *card) askIntelLoad() (percent *int) {
 	return percent
 }
 
-// intelUnits returns the folder of each of the GPU's units, which Intel calls GTs.
+// intelUnits returns the directory of each of the GPU's units, which Intel calls GTs.
 func intelUnits(c *card) (units []string) {
-	foldersIn := func(parent, name string) (folders []string) {
+	directoriesIn := func(parent, name string) (directories []string) {
 		for _, n := range numbered(c.dir.list(parent), name) {
-			folders = append(folders, parent+"/"+name+strconv.Itoa(n))
+			directories = append(directories, parent+"/"+name+strconv.Itoa(n))
 		}
-		return folders
+		return directories
 	}
-	for _, tile := range foldersIn(".", "tile") { // xe
-		units = append(units, foldersIn(tile, "gt")...)
+	for _, tile := range directoriesIn(".", "tile") { // xe
+		units = append(units, directoriesIn(tile, "gt")...)
 	}
-	for _, node := range foldersIn("drm", "card") { // i915
-		units = append(units, foldersIn(node+"/gt", "gt")...)
+	for _, node := range directoriesIn("drm", "card") { // i915
+		units = append(units, directoriesIn(node+"/gt", "gt")...)
 	}
 	return units
 }

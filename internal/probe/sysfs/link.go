@@ -64,7 +64,7 @@ func (s *scan) askLink(c *card) {
 	}
 }
 
-// hasOwnSwitch reports whether the two ports above the GPU are its maker's, with a slot above them.
+// hasOwnSwitch reports whether the two ports above the GPU are its vendor's, with a slot above them.
 func hasOwnSwitch(c *card) bool {
 	if c.Vendor == device.NVIDIA {
 		return false

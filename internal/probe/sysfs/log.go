@@ -28,7 +28,7 @@ func (s *scan) startLog(cards []*card) (finish func([]*card)) {
 	var sought []kmsg.Card
 	for _, c := range cards {
 		if isInLog(c) {
-			sought = append(sought, kmsg.Card{Addr: c.PCI, Maker: c.Vendor})
+			sought = append(sought, kmsg.Card{Addr: c.PCI, Vendor: c.Vendor})
 		}
 	}
 	if len(sought) == 0 || s.Detail < device.DetailState {

@@ -94,7 +94,7 @@ func (s *scan) askNVIDIA(c *card) {
 	}
 	if minor, ok := small(get("Device Minor")); ok {
 		c.Minor = &minor
-		// Only NVML describes slices, but this folder shows whether there are any. The driver makes
+		// Only NVML describes slices, but this directory shows whether there are any. The driver makes
 		// it when it first starts a GPU of any model, and keeps it until the GPU is removed.
 		instances := "proc/driver/nvidia/capabilities/gpu" + strconv.Itoa(minor) + "/mig"
 		c.MIG = len(s.root.list(instances)) > 0

@@ -68,19 +68,19 @@ func openFunction(bus dir, name string) (function, bool) {
 	if !ok {
 		return function{}, false
 	}
-	folder := bus.sub(name)
-	if folder == noDir {
+	directory := bus.sub(name)
+	if directory == noDir {
 		return function{}, false
 	}
-	entry := busEntry{name, folder.inode("."), folder.linkName("driver")}
+	entry := busEntry{name, directory.inode("."), directory.linkName("driver")}
 
 	// uevent has everything in one read, where the root has it.
-	f := parseUevent(folder.read("uevent"))
-	f.busEntry, f.dir, f.addr = entry, folder, addr
+	f := parseUevent(directory.read("uevent"))
+	f.busEntry, f.dir, f.addr = entry, directory, addr
 	f.driver = cmp.Or(f.driverLink, f.driver)
 	for file, id := range map[string]*device.PCIID{"class": &f.class.PCIID, "vendor": &f.vendor, "device": &f.id} {
 		if !id.Known() {
-			*id = parseID(folder.read(file))
+			*id = parseID(directory.read(file))
 		}
 	}
 	return f, true
@@ -140,7 +140,7 @@ func (f function) isSecondHead() bool {
 	if !f.class.isOtherDisplay() || f.addr.Function() == 0 || f.driver != "" {
 		return false
 	}
-	if maker := device.VendorOfID(f.vendor.Number()); maker != device.Intel && maker != device.AMD {
+	if vendor := device.VendorOfID(f.vendor.Number()); vendor != device.Intel && vendor != device.AMD {
 		return false
 	}
 	first := pciClass{parseID(f.dir.read("../" + f.addr.Slot().String() + "/class"))}
@@ -148,7 +148,7 @@ func (f function) isSecondHead() bool {
 }
 
 func (s *scan) newCard(f function, bindingKnown bool) *card {
-	c := &card{Sighting: s.identify(f), dir: f.dir, drm: "drm", deviceID: f.id.Number(), found: f.busEntry}
+	c := &card{Reading: s.identify(f), dir: f.dir, drm: "drm", deviceID: f.id.Number(), found: f.busEntry}
 	c.ID, c.PCI, c.Driver = f.addr.String(), f.addr, f.driver
 	c.Named = !pciids.IsPlaceholder(c.Name)
 	switch {
@@ -161,7 +161,7 @@ func (s *scan) newCard(f function, bindingKnown bool) *card {
 	return c
 }
 
-func (s *scan) identify(f function) source.Sighting {
+func (s *scan) identify(f function) source.Reading {
 	vendor, id := f.vendor.Number(), f.id.Number()
 	if family, name := pciids.FindAccelerator(vendor, id, f.driver); family != nil {
 		return family.Describe(id, name)
@@ -169,7 +169,7 @@ func (s *scan) identify(f function) source.Sighting {
 	if f.vendor.Known() && f.id.Known() {
 		return pciids.Describe(vendor, id)
 	}
-	d := source.Sighting{Vendor: device.VendorOfID(vendor), VendorID: f.vendor, Kind: device.Other, Name: pciids.UnknownName}
+	d := source.Reading{Vendor: device.VendorOfID(vendor), VendorID: f.vendor, Kind: device.Other, Name: pciids.UnknownName}
 	if d.Vendor == device.NVIDIA || s.nvidia.lists(f.addr) {
 		d.Vendor, d.Kind = device.NVIDIA, device.Discrete
 	}
@@ -180,7 +180,7 @@ func (*scan) readBootVGA(c *card) { c.BootVGA = c.dir.read("boot_vga") == "1" }
 
 func (s *scan) readPowerState(c *card) {
 	c.Asleep = isAsleep(c.dir, ".")
-	// An integrated GPU dozes off between any two looks, so only a card's rest needs protecting.
+	// An integrated GPU dozes off between any two probes, so only a card's rest needs protecting.
 	if s.Detail >= device.DetailRow && c.Kind == device.Discrete {
 		hasSlept := orZero(decimal(c.dir.read("power/runtime_suspended_time"))) > 0
 		c.Sleeps = hasSlept && c.dir.read("power/control") != "on"

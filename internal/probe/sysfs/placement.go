@@ -59,18 +59,18 @@ func parseNUMANode(text string) *int {
 	return nil
 }
 
-// stepsTo returns the steps of a function's device.PCIePath, or nothing if its folder is not in a PCI tree.
+// stepsTo returns the steps of a function's device.PCIePath, or nothing if its directory is not in a PCI tree.
 func (s *scan) stepsTo(function string) (steps []string) {
-	folders := strings.Split(s.root.link(pciDevices+"/"+function), "/")
-	for _, folder := range folders[:len(folders)-1] {
-		bus, isNamedPCI := strings.CutPrefix(folder, "pci")
+	directories := strings.Split(s.root.link(pciDevices+"/"+function), "/")
+	for _, directory := range directories[:len(directories)-1] {
+		bus, isNamedPCI := strings.CutPrefix(directory, "pci")
 		_, isBus := device.ParsePCIAddr(bus + ":00.0")
-		_, isBridge := device.ParsePCIAddr(folder)
+		_, isBridge := device.ParsePCIAddr(directory)
 		switch {
 		case isNamedPCI && isBus:
 			steps = []string{bus}
 		case isBridge && steps != nil:
-			steps = append(steps, folder[strings.LastIndexByte(folder, ':')+1:])
+			steps = append(steps, directory[strings.LastIndexByte(directory, ':')+1:])
 		default:
 			steps = nil
 		}
@@ -80,7 +80,7 @@ func (s *scan) stepsTo(function string) (steps []string) {
 
 func pathOf(steps []string) device.PCIePath { return device.PCIePath(strings.Join(steps, "/")) }
 
-// The makers' IDs of the ports that hypervisors emulate.
+// The vendors' IDs of the ports that hypervisors emulate.
 const qemuPorts, vmwarePorts = "0x1b36", "0x15ad"
 
 // isRealSlot reports whether the steps to a function tell how it is wired. A hypervisor puts a card straight on a
@@ -94,8 +94,8 @@ func isRealSlot(steps []string, function dir) bool {
 	case hasSwitch:
 		return true
 	}
-	maker := function.read("../vendor")
-	isEmulated := maker == qemuPorts || maker == vmwarePorts
+	vendor := function.read("../vendor")
+	isEmulated := vendor == qemuPorts || vendor == vmwarePorts
 	return !isEmulated || parseNUMANode(function.read("numa_node")) != nil
 }
 

@@ -31,7 +31,7 @@ var notHardware = []string{
 var gpuNodeNames = []string{"gpu", "mali", "ga10b", "gv11b", "gp10b", "adreno", "adreno-3xx"}
 
 // platformDevices returns the GPUs and display controllers that are not on PCI.
-func (s *scan) platformDevices() (devices []source.Sighting) {
+func (s *scan) platformDevices() (devices []source.Reading) {
 	var all []platformDevice
 	for _, at := range s.platformPaths() {
 		all = append(all, s.readPlatformDevice(at))
@@ -113,16 +113,16 @@ func (p platformDevice) compatibleWith(prefixes []string) string {
 	return ""
 }
 
-func (p platformDevice) sighting() source.Sighting {
-	return source.Sighting{ID: path.Base(p.path), Path: "/" + p.path, Driver: p.driver, Labels: p.labels}
+func (p platformDevice) reading() source.Reading {
+	return source.Reading{ID: path.Base(p.path), Path: "/" + p.path, Driver: p.driver, Labels: p.labels}
 }
 
-func displayController(p platformDevice) source.Sighting {
-	d := p.sighting()
+func displayController(p platformDevice) source.Reading {
+	d := p.reading()
 	d.Kind, d.Name, d.Vendor = device.Display, "Display controller", device.UnknownVendor
 	if len(p.compatible) > 0 {
-		maker, model, _ := strings.Cut(p.compatible[0], ",")
-		d.Vendor, _ = device.ParseVendor(maker)
+		vendor, model, _ := strings.Cut(p.compatible[0], ",")
+		d.Vendor, _ = device.ParseVendor(vendor)
 		d.Name = cmp.Or(model, d.Name)
 	}
 	return d

@@ -40,12 +40,12 @@ func (s *scan) addPorts(nics []device.NIC) {
 }
 
 // readPorts reads a state such as "4: ACTIVE" and a rate such as "400 Gb/sec (4X NDR)". It gives all ports or none.
-func readPorts(folder dir) (ports []device.Port) {
+func readPorts(directory dir) (ports []device.Port) {
 	ask := func(file string) string {
-		content, _ := folder.readInto(make([]byte, 64), file, 0)
+		content, _ := directory.readInto(make([]byte, 64), file, 0)
 		return trim(content)
 	}
-	for number := 1; folder.exists(strconv.Itoa(number)); number++ {
+	for number := 1; directory.exists(strconv.Itoa(number)); number++ {
 		name := strconv.Itoa(number)
 		_, state, found := strings.Cut(ask(name+"/state"), ": ")
 		if !found {

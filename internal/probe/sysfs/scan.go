@@ -44,7 +44,7 @@ func Scan(o Options) (Machine, error) {
 			return Machine{}, shortageError(err)
 		}
 		if err != nil {
-			const advice = "--root takes the folder that holds a machine's sys, proc and dev"
+			const advice = "--root takes the directory that holds a machine's sys, proc and dev"
 			return Machine{}, hint.Errorf(advice, "cannot read root %q: %w", o.Root, err)
 		}
 		m, steady, err := s.machine()

@@ -91,8 +91,8 @@ func (f *socFamily) model(p platformDevice) string {
 	return strings.TrimSpace(f.name + " " + chip)
 }
 
-func (s *scan) socGPU(p platformDevice, family *socFamily, all []platformDevice) source.Sighting {
-	d := p.sighting()
+func (s *scan) socGPU(p platformDevice, family *socFamily, all []platformDevice) source.Reading {
+	d := p.reading()
 	d.Vendor, d.Name, d.Kind, d.Nodes = family.vendor, family.model(p), device.Integrated, p.render
 	d.Memory = device.Memory{Unified: true, Total: s.ram.Total, Free: s.ram.Free}
 	d.Asleep = isAsleep(s.root, p.path)

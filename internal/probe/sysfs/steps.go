@@ -9,7 +9,7 @@ import (
 
 // card is a GPU on the PCI bus while it is being read.
 type card struct {
-	source.Sighting
+	source.Reading
 	dir      dir    // open until the last of driverSteps has returned
 	drm      string // where under dir the DRM nodes are listed
 	deviceID uint32
@@ -75,6 +75,6 @@ func isBound(c *card) bool { return !c.Unbound }
 
 func isBoundGPU(c *card) bool { return isGPU(c) && !c.Unbound }
 
-func isBoundGPUOf(maker device.Vendor) func(*card) bool {
-	return func(c *card) bool { return c.Vendor == maker && isBoundGPU(c) }
+func isBoundGPUOf(vendor device.Vendor) func(*card) bool {
+	return func(c *card) bool { return c.Vendor == vendor && isBoundGPU(c) }
 }

@@ -67,8 +67,8 @@ func virtioTransportOf(devicePath string) string {
 
 func (p platformDevice) isVirtio() bool { return strings.HasPrefix(p.driver, "virtio") }
 
-func (s *scan) platformVirtio(p platformDevice) source.Sighting {
-	d := p.sighting()
+func (s *scan) platformVirtio(p platformDevice) source.Reading {
+	d := p.reading()
 	d.Vendor, d.Name, d.Kind = "virtio", "Virtio GPU", device.Virtual
 	drm, bound := virtioDRM(s.root, p.path)
 	listed := s.drmNodesIn(s.root, drm)

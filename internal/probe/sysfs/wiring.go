@@ -79,7 +79,7 @@ func (s *scan) fixedWiring(c *card) device.Wiring {
 // wiring says why the link to the port that is so many levels above the card may fall short.
 func (s *scan) wiring(c *card, slotLevel int) device.Wiring {
 	fixed := s.fixedWiring(c)
-	if fixed == "" && hasHalfItsSlot(c) && s.hasTwinPort(c, slotLevel) {
+	if fixed == "" && hasHalfItsSlot(c) && s.hasMatchingPort(c, slotLevel) {
 		return device.WiredSplit
 	}
 	return fixed
@@ -87,9 +87,9 @@ func (s *scan) wiring(c *card, slotLevel int) device.Wiring {
 
 func hasHalfItsSlot(c *card) bool { return c.Link.Width > 0 && 2*c.Link.Width == c.Link.SlotWidth }
 
-// hasTwinPort reports whether another function of the card's port is in use, and as wide as the lanes that the card
+// hasMatchingPort reports whether another function of the card's port is in use, and as wide as the lanes that the card
 // lacks. That is how a processor splits x16 into x8 and x8, while the first port may go on claiming x16.
-func (s *scan) hasTwinPort(c *card, slotLevel int) bool {
+func (s *scan) hasMatchingPort(c *card, slotLevel int) bool {
 	ownName := path.Base(path.Join(s.root.link(c.found.path()), above(slotLevel)))
 	own, _ := device.ParsePCIAddr(ownName)
 	return slices.ContainsFunc(functionsIn(c.dir, above(slotLevel+1)), func(name string) bool {

@@ -54,9 +54,9 @@ func readAdapter(lib dl.Lib, handle uintptr) *adapter {
 	return a
 }
 
-func (a *adapter) describe(index int) source.Sighting {
+func (a *adapter) describe(index int) source.Reading {
 	kind := a.kind()
-	d := source.Sighting{
+	d := source.Reading{
 		Index: &index, Adapter: &device.Adapter{Index: index, Kind: kind},
 		Vendor: device.VendorOfID(a.props.VendorID), Kind: kind,
 		Memory: device.Memory{Total: a.localMemory(), Unified: kind == device.Integrated},

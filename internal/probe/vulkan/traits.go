@@ -46,7 +46,7 @@ func (a *adapter) hasIdentityOf(other *adapter) bool {
 	switch {
 	case a.id == nil, other.id == nil:
 		return false
-	case a.driverID() == driverMoltenVK && other.driverID() == driverMoltenVK: // it gives twin cards one UUID
+	case a.driverID() == driverMoltenVK && other.driverID() == driverMoltenVK: // it gives identical card cards one UUID
 		return false
 	case a.id.DeviceUUID == other.id.DeviceUUID:
 		return true

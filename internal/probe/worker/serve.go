@@ -27,10 +27,10 @@ const (
 // message is one line from a worker: a device, or the probe's end.
 // Before it touches its library, a worker acknowledges each request with an empty line.
 type message struct {
-	Slot   int              `json:"slot,omitzero"`
-	Device *source.Sighting `json:"device,omitzero"`
-	Done   bool             `json:"done,omitzero"`
-	End    *device.Probe    `json:"end,omitzero"`
+	Slot   int             `json:"slot,omitzero"`
+	Device *source.Reading `json:"device,omitzero"`
+	Done   bool            `json:"done,omitzero"`
+	End    *device.Probe   `json:"end,omitzero"`
 }
 
 // Serve is the worker's side. It answers requests until they end.
@@ -64,7 +64,7 @@ func serveOne(probe source.Func, r request, answers io.Writer) {
 		defer writing.Unlock()
 		_, _ = answers.Write(append(line, '\n'))
 	}
-	end := probe(r.detail, func(slot int, d *source.Sighting, done bool) bool {
+	end := probe(r.detail, func(slot int, d *source.Reading, done bool) bool {
 		wanted := r.slot == everySlot || r.slot == slot
 		if wanted {
 			send(message{Slot: slot, Device: d, Done: done})

@@ -24,7 +24,7 @@ const restartModules = "reload the nvidia modules (after a suspend, nvidia_uvm i
 var fixes = kit.Advice{
 	LoadDriver: loadDriver, WrongDriver: wrongModule,
 	InstallRuntime: installRuntime,
-	RemoveStub: "remove the CUDA toolkit's stubs folder from LD_LIBRARY_PATH and /etc/ld.so.conf.d; " +
+	RemoveStub: "remove the CUDA toolkit's stubs directory from LD_LIBRARY_PATH and /etc/ld.so.conf.d; " +
 		"if it is in neither, install the driver's own libraries",
 	Restart:         restartModules,
 	ContainerOption: "--gpus all",

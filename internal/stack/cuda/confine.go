@@ -6,12 +6,12 @@ import (
 )
 
 var confinement = kit.Confinement{
-	Masks: masks, ProvesMasks: true, HidingMask: Mask, HidesByEmpty: true, Exclusive: []string{Mask},
+	Masks: masks, CanTestMasks: true, HidingMask: Mask, HidesByEmpty: true, Exclusive: []string{Mask},
 	CanMask: canMask, Unfit: unfit,
 }
 
-// mpsFolder is set for the clients of an MPS daemon, whose own mask renumbers their GPUs.
-const mpsFolder = "CUDA_MPS_PIPE_DIRECTORY"
+// mpsDirectory is set for the clients of an MPS daemon, whose own mask renumbers their GPUs.
+const mpsDirectory = "CUDA_MPS_PIPE_DIRECTORY"
 
 // masks prefers indices to UUIDs, since DeepSpeed, vLLM and SGLang read the mask as integers.
 func masks(inv *device.Inventory, chosen []*device.Device, launch kit.Launch) (ways []kit.Mask) {
@@ -20,7 +20,7 @@ func masks(inv *device.Inventory, chosen []*device.Device, launch kit.Launch) (w
 		indices, areSure := indicesByAddress(inv, chosen)
 		ways = append(ways, kit.Mask{
 			Settings: []kit.Setting{{Name: Mask, Value: kit.List(indices)}, order}, Devices: chosen,
-			NeedsProof: !areSure || launch.Inherits(mpsFolder),
+			MustBeTested: !areSure || launch.Inherits(mpsDirectory),
 		})
 	}
 	if uuids, areOwn := kit.ByUUID(inv, chosen); areOwn {
@@ -34,20 +34,20 @@ func masks(inv *device.Inventory, chosen []*device.Device, launch kit.Launch) (w
 }
 
 // indicesByAddress returns NVML's indices, which are CUDA's under PCI_BUS_ID, and which launchers look up in NVML.
-// They are sure if each card that NVML counts before them is in the inventory, and sound.
+// They are sure if each card that NVML counts before them is in the inventory, and healthy.
 func indicesByAddress(inv *device.Inventory, chosen []*device.Device) (indices []int, areSure bool) {
 	areSure = true
 	for _, d := range chosen {
-		soundBefore := inv.Select(func(other *device.Device) bool {
+		healthyBefore := inv.Select(func(other *device.Device) bool {
 			isOffered := other.State.Usable() && other.In(device.CUDA) || other.MaskedBy != ""
 			return other.Vendor == device.NVIDIA && other.PCI < d.PCI && isOffered && !other.Health.Faulty()
 		})
 		index, isKnown := d.Index(device.NVML)
 		if !isKnown {
-			index = len(soundBefore)
+			index = len(healthyBefore)
 		}
 		isPartOfProcessor := d.PCI == 0 && d.Kind == device.Integrated // as on a Jetson
-		areSure = areSure && index == len(soundBefore) && (isKnown || isPartOfProcessor)
+		areSure = areSure && index == len(healthyBefore) && (isKnown || isPartOfProcessor)
 		indices = append(indices, index)
 	}
 	return indices, areSure

@@ -48,7 +48,7 @@ func driverMismatch(inv *device.Inventory, d *device.Device) device.Verdict {
 		cuda := inv.Probe(device.CUDA)
 		library = "for CUDA " + cmp.Or(cuda.CUDAVersion, "of another release")
 		fix = "programs load " + cmp.Or(cuda.Path, "another libcuda") + "; if that is not the driver's own " +
-			"(a cuda/compat folder, an old copy), remove it, or take its folder out of LD_LIBRARY_PATH " +
+			"(a cuda/compat directory, an old copy), remove it, or take its directory out of LD_LIBRARY_PATH " +
 			"and /etc/ld.so.conf.d and run ldconfig; after a driver upgrade, reboot"
 	} else if nvml.Path != "" {
 		library += " (" + nvml.Path + ")"
@@ -82,7 +82,7 @@ func drivenWithoutCUDA(inv *device.Inventory, d *device.Device) device.Verdict {
 	return device.Inform(device.CodeNoComputeDriver, text, fix).In(device.CUDA)
 }
 
-// leftOutByCUDA objects to a sound device that NVML knows, that nothing hides, and that CUDA answered without.
+// leftOutByCUDA objects to a healthy device that NVML knows, that nothing hides, and that CUDA answered without.
 // Beside a MIG slice, CUDA shows only some devices by design.
 func leftOutByCUDA(inv *device.Inventory, d *device.Device) device.Verdict {
 	cuda := inv.Probe(device.CUDA)

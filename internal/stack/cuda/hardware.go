@@ -29,7 +29,7 @@ func drained(inv *device.Inventory, d *device.Device) device.Verdict {
 	return v
 }
 
-// unrepairable is a flag that is 0 on a sound card, says DCGM's DCGM_FI_DEV_MEMORY_UNREPAIRABLE.
+// unrepairable is a flag that is 0 on a healthy card, says DCGM's DCGM_FI_DEV_MEMORY_UNREPAIRABLE.
 func unrepairable(_ *device.Inventory, d *device.Device) device.Verdict {
 	if !d.Health.Unrepairable {
 		return device.Verdict{}
@@ -38,7 +38,7 @@ func unrepairable(_ *device.Inventory, d *device.Device) device.Verdict {
 }
 
 // unitRepairs follow the retirement of a unit (Xid 160 or 156 in the driver's nverror.h). The public
-// nvidia-smi -q reports of sound H100, B200, L40S and RTX 4080 cards all have none pending.
+// nvidia-smi -q reports of healthy H100, B200, L40S and RTX 4080 cards all have none pending.
 func unitRepairs(inv *device.Inventory, d *device.Device) device.Verdict {
 	unit := "a memory channel"
 	switch h := &d.Health; {
@@ -50,7 +50,7 @@ func unitRepairs(inv *device.Inventory, d *device.Device) device.Verdict {
 	return device.Impaired(device.CodeMemoryErrors, "the repair of "+unit+" waits for a reset", howToReset(inv, d))
 }
 
-// corruptInfoROM is a warning, as in nvidia-smi, since jobs still run. A sound card's checksums hold, says nvml.h.
+// corruptInfoROM is a warning, as in nvidia-smi, since jobs still run. A healthy card's checksums hold, says nvml.h.
 func corruptInfoROM(_ *device.Inventory, d *device.Device) device.Verdict {
 	if !d.Health.InfoROMCorrupt {
 		return device.Verdict{}

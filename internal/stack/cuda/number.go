@@ -15,9 +15,9 @@ func number(n *kit.Numbering) {
 }
 
 func hasUUID(d *device.Device) bool   { return d.UUID != "" }
-func isSound(d *device.Device) bool   { return d.State.Usable() }
+func isHealthy(d *device.Device) bool { return d.State.Usable() }
 func namesSlice(mask string) bool     { return strings.HasPrefix(mask, "MIG-") }
-func isOpenMIG(d *device.Device) bool { return d.MIG && !d.Withheld() }
+func isOpenMIG(d *device.Device) bool { return d.MIG && !d.NotPassedIn() }
 
 // orderIsDerivable reports whether CUDA's numbers follow from what is already
 // known, so that asking libcuda could not change them.
@@ -30,7 +30,7 @@ func orderIsDerivable(inv *device.Inventory, units []*device.Device) bool {
 		return uuidMaskIsDerivable(inv, units)
 	case masked && len(ReadMask(mask, kit.UUIDs(units)).Visible) == 0:
 		return true
-	case inv.Has(isOpenMIG), !kit.Every(units, isSound):
+	case inv.Has(isOpenMIG), !kit.Every(units, isHealthy):
 		return false
 	case len(units) == 1:
 		return true
@@ -39,7 +39,7 @@ func orderIsDerivable(inv *device.Inventory, units []*device.Device) bool {
 	case inv.Masks[Order] == pciOrder:
 		return true
 	}
-	// The default order is an unpublished guess at speed, which leaves twins in PCI order.
+	// The default order is an unpublished guess at speed, which leaves identical cards in PCI order.
 	return kit.Every(units, func(d *device.Device) bool { return d.DeviceID.Known() && d.DeviceID == units[0].DeviceID })
 }
 
@@ -47,7 +47,7 @@ func uuidMaskIsDerivable(inv *device.Inventory, units []*device.Device) bool {
 	mask, hasMIG := inv.Masks[Mask], inv.Has(isOpenMIG)
 	visible := ReadMask(mask, kit.UUIDs(units)).Of(units)
 	switch {
-	case !kit.Every(units, hasUUID), !kit.Every(visible, isSound):
+	case !kit.Every(units, hasUUID), !kit.Every(visible, isHealthy):
 		return false
 	case hasMIG: // how many slices one process sees depends on the driver
 		return len(visible) == 1 && len(kit.Entries(mask)) == 1
@@ -100,7 +100,7 @@ func hideUnreported(n *kit.Numbering, units, visible []*device.Device, hiddenBy 
 		case answered, byUUID && readingIsSure:
 			kit.Hide(d, device.CUDA, hiddenBy)
 		case len(visible) < len(units):
-			n.Doubt(d, Mask)
+			n.Ambiguity(d, Mask)
 		}
 	}
 }
@@ -117,7 +117,7 @@ func noteMaskEntries(units []*device.Device, reading kit.Reading) {
 // numberNVML derives nvidia-smi's index: PCI order among the GPUs that this
 // process may open. NVML obeys no mask, but may or may not count a faulty card.
 func numberNVML(n *kit.Numbering) {
-	cards := n.Select(func(d *device.Device) bool { return d.In(device.NVML) && !d.Withheld() })
+	cards := n.Select(func(d *device.Device) bool { return d.In(device.NVML) && !d.NotPassedIn() })
 	isSurelyCounted := func(d *device.Device) bool {
 		return d.PCI != 0 && !d.Health.Faulty() && d.State != device.Unusable
 	}

@@ -42,14 +42,16 @@ func linksDown(inv *device.Inventory, d *device.Device) device.Verdict {
 }
 
 // boardWiresLinks reports whether a module's links that are down have a far end. Some boards, and a guest that is given
-// half of one, leave links of every module unused. But in the public reports of sound V100, A100, H100 and H200
+// half of one, leave links of every module unused. But in the public reports of healthy V100, A100, H100 and H200
 // servers, no module is without any. A board holds four or more; a few older modules may sit on PCIe adapters.
 func boardWiresLinks(inv *device.Inventory, d *device.Device) bool {
 	const hopper = 9
-	generation, twins := capabilityOf(d).major(), inv.Select(d.IsSameModel)
-	hasAllLinks := func(twin *device.Device) bool { return twin.Health.NVLink.Up() >= device.MostNVLinks(generation) }
-	isOnBoard := d.Link.Wiring != device.WiredVirtual && (len(twins) >= 4 || len(twins) >= 2 && generation >= hopper)
-	return slices.ContainsFunc(twins, hasAllLinks) || isOnBoard && d.Health.NVLink.Up() == 0
+	generation, identical := capabilityOf(d).major(), inv.Select(d.IsSameModel)
+	hasAllLinks := func(identicalCard *device.Device) bool {
+		return identicalCard.Health.NVLink.Up() >= device.MostNVLinks(generation)
+	}
+	isOnBoard := d.Link.Wiring != device.WiredVirtual && (len(identical) >= 4 || len(identical) >= 2 && generation >= hopper)
+	return slices.ContainsFunc(identical, hasAllLinks) || isOnBoard && d.Health.NVLink.Up() == 0
 }
 
 // hasLinksDisabled reports whether the card is a model that is sold with only eight links, and has them all.
@@ -59,7 +61,7 @@ func hasLinksDisabled(d *device.Device) bool {
 }
 
 func linkErrors(_ *device.Inventory, d *device.Device) device.Verdict {
-	const manyErrors = 1000 // a sound link sends a few packets again
+	const manyErrors = 1000 // a healthy link sends a few packets again
 	switch links := d.Health.NVLink; {
 	case links.Recoveries > 0:
 		return device.Warn(device.CodeNVLink,

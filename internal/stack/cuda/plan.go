@@ -49,7 +49,7 @@ func wantsCUDA(s kit.Situation) bool {
 func lacksNode(d *device.Device) bool { return d.Health.MissingNode != "" }
 
 func lacksSize(d *device.Device) bool {
-	return d.In(device.CUDA) && !d.Withheld() && d.Memory.Total == nil
+	return d.In(device.CUDA) && !d.NotPassedIn() && d.Memory.Total == nil
 }
 
 func needsOrder(s kit.Situation) bool {
@@ -61,6 +61,6 @@ func needsOrder(s kit.Situation) bool {
 }
 
 func isUnknownToNVML(d *device.Device) bool {
-	isSoundCard := d.Partition == "" && !d.Withheld() && !d.Health.Faulty()
-	return isSoundCard && d.In(device.CUDA) && !d.Reported(device.NVML)
+	isHealthyCard := d.Partition == "" && !d.NotPassedIn() && !d.Health.Faulty()
+	return isHealthyCard && d.In(device.CUDA) && !d.Reported(device.NVML)
 }

@@ -9,7 +9,7 @@ import (
 	"devctl/internal/stack/kit"
 )
 
-// Job is a job that has its compute masks, and is being confined in the APIs that serve every maker.
+// Job is a job that has its compute masks, and is being confined in the APIs that serve every vendor.
 // Its owner asks the libraries for it: first Libraries, for Adopt; then Vulkan under each of Selections, for Try.
 type Job struct {
 	kit.Launch
@@ -125,7 +125,7 @@ func (j *Job) assumedView() *device.Inventory {
 	d := j.Devices[0]
 	isMesas := func(gpu *device.Device) bool { return gpu.Kind.IsGPU() && gpu.Driver != nvidiaDriver }
 	hasLayer := slices.ContainsFunc(append(j.rivals(), d), isMesas) && !j.Inherits(mesaLayerOff)
-	if !d.Kind.IsGPU() || j.hasTwin() || !hasLayer {
+	if !d.Kind.IsGPU() || j.hasIdenticalCard() || !hasLayer {
 		return nil
 	}
 	alone := d.Clone()

@@ -1,4 +1,4 @@
-// Package graphics is the APIs that serve every maker: Vulkan, wgpu above it, and OpenCL.
+// Package graphics is the APIs that serve every vendor: Vulkan, wgpu above it, and OpenCL.
 package graphics
 
 import (
@@ -48,7 +48,7 @@ func wantsVulkan(s kit.Situation) bool {
 }
 
 // orderIsCertain reports whether Vulkan could only confirm the derived names of the GPUs of one kind.
-// It is asked wherever two could be confused, except for NVIDIA's twins with no desktop to
+// It is asked wherever two could be confused, except for NVIDIA's identical cards with no desktop to
 // prefer one: that is the usual server, and NVIDIA's Vulkan driver opens every card as it starts.
 func orderIsCertain(s kit.Situation, group []*device.Device) bool {
 	if hasSelector(s.Inventory) {
@@ -57,10 +57,10 @@ func orderIsCertain(s kit.Situation, group []*device.Device) bool {
 	if len(group) == 1 {
 		return true
 	}
-	isTwin := func(d *device.Device) bool { return d.Driver == nvidiaDriver && d.DeviceID == group[0].DeviceID }
+	isIdentical := func(d *device.Device) bool { return d.Driver == nvidiaDriver && d.DeviceID == group[0].DeviceID }
 	// Vulkan would name no card that a program can use, or would hang as NVML did.
 	isInVain := kit.Every(group, mayBeListed) || s.Probe(device.NVML).Status == device.Timeout
-	return !s.Display && kit.Every(group, isTwin) && (isInVain || orderIsDerivable(s.Inventory, group))
+	return !s.Display && kit.Every(group, isIdentical) && (isInVain || orderIsDerivable(s.Inventory, group))
 }
 
 // NameByOpenCL gives a DLPack name to the devices that only OpenCL reaches.

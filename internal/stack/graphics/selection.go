@@ -9,7 +9,7 @@ import (
 	"devctl/internal/stack/kit"
 )
 
-// The variables of Mesa's device-select layer, which serves every maker's driver, and of NVIDIA's driver.
+// The variables of Mesa's device-select layer, which serves every vendor's driver, and of NVIDIA's driver.
 const (
 	mesaPrime     = "DRI_PRIME" // OpenGL reads it too
 	mesaSelect    = "MESA_VK_DEVICE_SELECT"
@@ -40,10 +40,10 @@ func (j *Job) Selections() [][]kit.Setting {
 	address := strings.NewReplacer(":", "_", ".", "_").Replace(d.PCI.String())
 	byAddress := kit.Setting{Name: mesaPrime, Value: "pci-" + address}
 	byModel := kit.Setting{Name: mesaSelect, Value: fmt.Sprintf("%04x:%04x", d.VendorID.Number(), d.DeviceID.Number())}
-	if !j.hasTwin() { // the model outranks the address, which is then for OpenGL
+	if !j.hasIdenticalCard() { // the model outranks the address, which is then for OpenGL
 		return [][]kit.Setting{j.completed(byAddress, byModel)}
 	}
-	// Only an address tells twins apart, and Mesa 22.3 takes it for any device but that one. What
+	// Only an address tells identical cards apart, and Mesa 22.3 takes it for any device but that one. What
 	// is left there is the last of a model, the default GPU, and the first that is not the default.
 	return [][]kit.Setting{
 		j.completed(byAddress),
@@ -70,7 +70,7 @@ func (j *Job) completed(first ...kit.Setting) []kit.Setting {
 	return settings
 }
 
-func (j *Job) hasTwin() bool {
+func (j *Job) hasIdenticalCard() bool {
 	d := j.Devices[0]
 	return slices.ContainsFunc(j.rivals(), func(other *device.Device) bool {
 		return other.VendorID == d.VendorID && other.DeviceID == d.DeviceID

@@ -7,7 +7,7 @@ import (
 	"devctl/internal/device"
 )
 
-// LeftOutByVulkan explains a sound GPU that Vulkan answered without. It is no fault, since many machines only compute.
+// LeftOutByVulkan explains a healthy GPU that Vulkan answered without. It is no fault, since many machines only compute.
 func LeftOutByVulkan(inv *device.Inventory, d *device.Device) device.Verdict {
 	vulkan := inv.Probe(device.Vulkan)
 	answered := vulkan.Status == device.OK || vulkan.Fault == device.FaultNoDriver
@@ -23,7 +23,7 @@ func InstallVulkan(inv *device.Inventory, d *device.Device) string {
 	const purpose = "to draw on it or use wgpu, "
 	switch place := advice.For(inv); {
 	case place == advice.Windows:
-		return purpose + "install its maker's newest graphics driver"
+		return purpose + "install its vendor's newest graphics driver"
 	case place == advice.Mac:
 		return "to use Vulkan, install MoltenVK"
 	case d.Driver != nvidiaDriver:

@@ -89,7 +89,7 @@ func nameDerived(inv *device.Inventory, group []*device.Device, counts map[devic
 	inLoaderOrder := orderIsDerivable(inv, group)
 	for nth, d := range group {
 		switch {
-		case d.In(inv.WgpuRuntime()): // listed, but hidden by wgpu or not told from its twin
+		case d.In(inv.WgpuRuntime()): // listed, but hidden by wgpu or not told from its identical card
 		case len(group) == 1 && isReachable(d), inLoaderOrder:
 			d.Names.Wgpu = wgpuName(d.Kind, nth, counts)
 		case !answered && !mayBeListed(d):
@@ -123,13 +123,13 @@ func isOpenToVulkan(d *device.Device) bool {
 }
 
 // mayBeListed reports whether Vulkan may or may not list a GPU that is not
-// sound or is in MIG mode. The numbers of the GPUs after it then cannot be derived.
+// healthy or is in MIG mode. The numbers of the GPUs after it then cannot be derived.
 func mayBeListed(d *device.Device) bool {
-	inDoubt := d.MIG || d.State == device.Unusable || d.State == device.Unknown
-	return inDoubt && !d.Unbound && !d.Reserved()
+	uncertain := d.MIG || d.State == device.Unusable || d.State == device.Unknown
+	return uncertain && !d.Unbound && !d.Reserved()
 }
 
-// isReachable reports whether a GPU is sound, or at least answers its compute runtime.
+// isReachable reports whether a GPU is healthy, or at least answers its compute runtime.
 func isReachable(d *device.Device) bool {
 	return !mayBeListed(d) || d.Reported(device.LevelZero)
 }

@@ -7,7 +7,7 @@ import (
 	"devctl/internal/device"
 )
 
-// Rules is a stack's part in judging its devices: the rules that only its maker's can meet, or that name its tools.
+// Rules is a stack's part in judging its devices: the rules that only its vendor's can meet, or that name its tools.
 // Each rule runs, whatever the others have found.
 type Rules struct {
 	// Causes are its own reasons why a device cannot be used. They see devices before these have numbers.
@@ -26,7 +26,7 @@ type Advice struct {
 	CreateNode      string                    // how the host gets a node that is made on demand
 	Reset           string                    // a command that resets the device whose address follows it
 	Restart         string                    // how to restart the driver without a reboot
-	// Set has, by the name of a fact that twins share, the format of a command. It takes an address and a value.
+	// Set has, by the name of a fact that identical cards share, the format of a command. It takes an address and a value.
 	Set map[string]string
 	// TorchBringsRuntime is set if torch's build for the stack needs none of the system's libraries.
 	TorchBringsRuntime bool
@@ -54,7 +54,7 @@ func Evidence(inv *device.Inventory, d *device.Device, fault device.Fault, libra
 		return evidence, true
 	}
 	// No library could have opened such a device, so its failure is about the others.
-	if d.Withheld() || d.Health.Has(device.FaultLost) {
+	if d.NotPassedIn() || d.Health.Has(device.FaultLost) {
 		return "", false
 	}
 	for _, r := range libraries {

@@ -42,9 +42,9 @@ func TorchWheel(tag string) Package {
 }
 
 // InstallFor returns the fix that puts the package in a build's place, with a command for that environment.
-func (p Package) InstallFor(inv *device.Inventory, f device.Installed, maker device.Vendor) string {
+func (p Package) InstallFor(inv *device.Inventory, f device.Installed, vendor device.Vendor) string {
 	place := advice.For(inv)
-	what := "install " + f.Title() + "'s " + maker.TorchBuild() + " build"
+	what := "install " + f.Title() + "'s " + vendor.TorchBuild() + " build"
 	prefix := strings.TrimSuffix(strings.TrimSuffix(path.Dir(f.Python), "/bin"), "/Scripts")
 	if (f.Installer == device.Conda || f.Installer == device.Micromamba) && p.Conda != "" {
 		return what + ": " + p.condaCommand(f, place.Quote(prefix))

@@ -10,8 +10,8 @@ import (
 type Confinement struct {
 	// Masks returns the ways to leave only the chosen devices visible, the most welcome first.
 	Masks func(inv *device.Inventory, chosen []*device.Device, launch Launch) []Mask
-	// ProvesMasks is set if its runtime comes with the driver, so that the one here is the one that a job gets.
-	ProvesMasks bool
+	// CanTestMasks is set if its runtime comes with the driver, so that the one here is the one that a job gets.
+	CanTestMasks bool
 	// HidingMask is the variable that hides all of its devices when it is set to Nothing.
 	HidingMask string
 	// HidesByEmpty is set if that variable is better left empty, since Ray counts Nothing as one GPU.
@@ -22,7 +22,7 @@ type Confinement struct {
 	CanMask func(*device.Inventory, *device.Device) bool
 	// Group is equal for the devices that one torch process can use together.
 	Group func(*device.Device) int
-	// Unfit says why a sound device will not do for a job, or gives "".
+	// Unfit says why a healthy device will not do for a job, or gives "".
 	Unfit func(*device.Inventory, *device.Device, Job) string
 }
 
@@ -31,15 +31,15 @@ type Mask struct {
 	Settings []Setting
 	// Devices are in the order in which the job is expected to see them.
 	Devices []*device.Device
-	// NeedsProof is set if the settings could mean other devices, and so will do only if the runtime confirms them.
-	NeedsProof bool
+	// MustBeTested is set if the settings could mean other devices, and so will do only if the runtime confirms them.
+	MustBeTested bool
 }
 
 // Job is what a choice of devices is for.
 type Job struct {
 	Count       int
 	ForTorch    bool
-	VendorNamed bool // the user asked for this maker
+	VendorNamed bool // the user asked for this vendor
 }
 
 // Nothing hides every GPU in any mask. An empty value would show them all to
@@ -52,7 +52,7 @@ type Setting struct {
 	Unset       bool
 }
 
-// API is a way of reaching devices, other than a maker's compute runtime, that a job is known to use.
+// API is a way of reaching devices, other than a vendor's compute runtime, that a job is known to use.
 type API string
 
 // The APIs, each under the name of its notation.
@@ -96,9 +96,9 @@ func (l Launch) Without(variables ...string) (settings []Setting) {
 	return settings
 }
 
-// MustKeep reports whether an inherited mask may be what keeps the job from a maker's GPUs that it was not granted.
-// The graphics in a processor do not count, since schedulers set every maker's mask whatever a node has.
-func (l Launch) MustKeep(inv *device.Inventory, mask string, maker device.Vendor) bool {
+// MustKeep reports whether an inherited mask may be what keeps the job from a vendor's GPUs that it was not granted.
+// The graphics in a processor do not count, since schedulers set every vendor's mask whatever a node has.
+func (l Launch) MustKeep(inv *device.Inventory, mask string, vendor device.Vendor) bool {
 	if !l.Inherits(mask) {
 		return false
 	}
@@ -107,7 +107,7 @@ func (l Launch) MustKeep(inv *device.Inventory, mask string, maker device.Vendor
 	return inv.Has(func(d *device.Device) bool {
 		mayBeHidden := d.MaskedBy != "" || !effectIsKnown
 		isPartOfProcessor := d.Kind == device.Integrated && d.Partition == ""
-		return d.Vendor == maker && d.Kind.IsGPU() && !isPartOfProcessor && mayBeHidden
+		return d.Vendor == vendor && d.Kind.IsGPU() && !isPartOfProcessor && mayBeHidden
 	})
 }
 

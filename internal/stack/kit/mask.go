@@ -16,7 +16,7 @@ import (
 type Reading struct {
 	Visible []int // positions in the unmasked list, in the resulting order
 	Problem string
-	Fix     string // for a problem that a proper list of GPUs would not mend
+	Fix     string // for a problem that a proper list of GPUs would not fix
 }
 
 // Everything is the reading of no mask.

@@ -30,15 +30,15 @@ func (n *Numbering) Complain(variable string, r Reading) {
 	}
 }
 
-// Doubt notes that a variable hides some devices, and that nothing says whether d is one.
-func (n *Numbering) Doubt(d *device.Device, variable string) {
+// Ambiguity notes that a variable hides some devices, and that nothing says whether d is one.
+func (n *Numbering) Ambiguity(d *device.Device, variable string) {
 	if IsOffered(d) {
 		d.MaskedBy = variable
 		n.MaybeMasked[d.ID] = true
 	}
 }
 
-// IsOffered reports whether a device is sound, and no mask is known to hide it.
+// IsOffered reports whether a device is healthy, and no mask is known to hide it.
 func IsOffered(d *device.Device) bool { return d.State.Usable() && d.MaskedBy == "" }
 
 // Hide takes a device out of one runtime, because of a variable if one is given.
@@ -89,7 +89,7 @@ func SetMaskEntry(d *device.Device, r device.Runtime, entry string) {
 
 // Units returns what a runtime would list before masks, in the inventory's order, which is by PCI address.
 func Units(inv *device.Inventory, r device.Runtime) []*device.Device {
-	return inv.Select(func(d *device.Device) bool { return d.In(r) && !d.Split() && !d.Withheld() })
+	return inv.Select(func(d *device.Device) bool { return d.In(r) && !d.Split() && !d.NotPassedIn() })
 }
 
 // InOrder returns the devices that have a number in a runtime, by that number.

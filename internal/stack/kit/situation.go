@@ -20,7 +20,7 @@ type Situation struct {
 
 // Reaches reports whether a runtime should have a device that this process may open.
 func (s Situation) Reaches(r device.Runtime) bool {
-	return s.Has(func(d *device.Device) bool { return d.In(r) && !d.Withheld() })
+	return s.Has(func(d *device.Device) bool { return d.In(r) && !d.NotPassedIn() })
 }
 
 // FilesLackGPUs reports whether a driver has GPUs that no file shows, as under WSL and gVisor.

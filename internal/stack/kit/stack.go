@@ -22,7 +22,7 @@ type Stack struct {
 	Wants func(Situation) []device.Runtime
 	// Managers are the libraries besides Runtime's whose failure to start concerns its devices.
 	Managers []device.Runtime
-	// OpensOnlyItsOwn is set if its libraries leave other makers' GPUs asleep.
+	// OpensOnlyItsOwn is set if its libraries leave other vendors' GPUs asleep.
 	OpensOnlyItsOwn bool
 	// GivesUUIDs is set if its libraries know a UUID for every device.
 	GivesUUIDs bool

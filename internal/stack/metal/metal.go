@@ -1,4 +1,4 @@
-// Package metal is Apple's stack, which on a Mac serves every maker's GPUs. It has no masks.
+// Package metal is Apple's stack, which on a Mac serves every vendor's GPUs. It has no masks.
 package metal
 
 import (

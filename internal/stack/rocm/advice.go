@@ -65,7 +65,7 @@ func unhide(inv *device.Inventory, d *device.Device) string {
 	var indices []string
 	for other := range inv.All() {
 		isLeftByROCr := other.In(device.HIP) || other.MaskedBy == d.MaskedBy
-		if other.Vendor == device.AMD && isLeftByROCr && !other.Split() && !other.Withheld() {
+		if other.Vendor == device.AMD && isLeftByROCr && !other.Split() && !other.NotPassedIn() {
 			indices = append(indices, strconv.Itoa(len(indices)))
 		}
 	}

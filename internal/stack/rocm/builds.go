@@ -84,11 +84,11 @@ func getKernels(inv *device.Inventory, f device.Installed, d *device.Device) str
 // useStandIn leaves the machine's other sorts of card as they are, which the plain variable would break.
 func useStandIn(inv *device.Inventory, d *device.Device, s standIn) string {
 	variable := device.GFXOverride
-	isOtherSort := func(other *device.Device) bool {
+	isOtherType := func(other *device.Device) bool {
 		isAlike := other.Arch == s.target || strings.HasPrefix(other.Arch, s.family)
 		return other.KFDNode != nil && other.Kind == device.Discrete && !isAlike
 	}
-	if d.KFDNode != nil && inv.Has(isOtherSort) {
+	if d.KFDNode != nil && inv.Has(isOtherType) {
 		variable = ownOverride(d)
 	}
 	return "set " + variable + "=" + s.version + ", so that it runs the code for " + s.target

@@ -67,11 +67,11 @@ func maskInROCr(inv *device.Inventory, entries string, count int, launch kit.Lau
 // the two, ROCr drops the GPUs that it cannot use, and a job may bring a ROCm of its own.
 func isSureInHIP(inv *device.Inventory, d *device.Device) bool {
 	mayBeDropped := func(other *device.Device) bool {
-		isBefore := other.KFDNode != nil && *other.KFDNode < *d.KFDNode && !other.Withheld()
+		isBefore := other.KFDNode != nil && *other.KFDNode < *d.KFDNode && !other.NotPassedIn()
 		wasLeftOut := !other.In(device.HIP) && other.MaskedBy == ""
 		mayBeUnknown := other.Arch != d.Arch && !isLongKnown(other)
-		isInDoubt := wasLeftOut || mayBeUnknown || other.State == device.Unusable
-		return isBefore && isInDoubt
+		isUncertain := wasLeftOut || mayBeUnknown || other.State == device.Unusable
+		return isBefore && isUncertain
 	}
 	return d.Runtimes[device.HIP].Expected == nil && !inv.Has(mayBeDropped)
 }

@@ -14,11 +14,11 @@ import (
 
 // stoppedByAnothersNode follows ROCr, which gives up on all GPUs if the mode of one render node forbids it.
 func stoppedByAnothersNode(inv *device.Inventory, d *device.Device) device.Verdict {
-	if d.KFDNode == nil || isForbidden(d) || d.Withheld() {
+	if d.KFDNode == nil || isForbidden(d) || d.NotPassedIn() {
 		return device.Verdict{}
 	}
 	culprit := inv.Find(func(other *device.Device) bool {
-		return other.KFDNode != nil && isForbidden(other) && !other.Withheld()
+		return other.KFDNode != nil && isForbidden(other) && !other.NotPassedIn()
 	})
 	if culprit == nil {
 		return device.Verdict{}
@@ -70,15 +70,17 @@ func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 		v := device.Inform(device.CodeNoComputeDriver,
 			"the kernel's KFD topology does not list it, so it has no ROCm number; Vulkan may still work",
 			"for ROCm, look for kfd in "+advice.For(inv).Log()+"; if PCI rejects atomics, try a slot that is wired to the processor").In(device.HIP)
-		isListed := func(twin *device.Device) bool { return d.IsSameModel(twin) && (twin.KFDNode != nil || twin.Split()) }
+		isListed := func(identicalCard *device.Device) bool {
+			return d.IsSameModel(identicalCard) && (identicalCard.KFDNode != nil || identicalCard.Split())
+		}
 		switch {
-		case d.Withheld():
+		case d.NotPassedIn():
 		case IsInstinct(d) && !inv.InContainer && d.Nodes.Any(device.Open):
 			v = device.Broken(device.CodeCannotCompute, "the kernel's KFD topology does not list it, so ROCm cannot use it",
 				"see why in: sudo dmesg | grep kfd").In(device.HIP)
 		case inv.Has(isListed):
 			v.Severity = device.Warning
-			v.Text = "the kernel's KFD topology lists its twins but not it, so ROCm cannot use it"
+			v.Text = "the kernel's KFD topology lists its identical cards but not it, so ROCm cannot use it"
 		}
 		return v
 	}
@@ -99,7 +101,7 @@ func memoryLimit(_ *device.Inventory, d *device.Device) device.Verdict {
 
 // unlistedByHIP notices a GPU that the system offers to HIP, that no mask hides, and that HIP has left out.
 func unlistedByHIP(inv *device.Inventory, d *device.Device) device.Verdict {
-	isExpected := (d.KFDNode != nil || d.In(device.DXGI)) && kit.IsOffered(d) && !d.Withheld() && !d.Split()
+	isExpected := (d.KFDNode != nil || d.In(device.DXGI)) && kit.IsOffered(d) && !d.NotPassedIn() && !d.Split()
 	if !isExpected || d.In(device.HIP) || d.FailedRuntime != "" || inv.Probe(device.HIP).Status != device.OK {
 		return device.Verdict{}
 	}

@@ -95,9 +95,9 @@ func applyHIPLayer(n *kit.Numbering, outer []*device.Device, narrowed bool) []*d
 	return reading.Of(outer)
 }
 
-// suitsCardsOf reports whether CUDA's mask, which HIP reads too, is a sound one for a maker's GPUs.
-func suitsCardsOf(inv *device.Inventory, maker device.Vendor, read func(string, []string) kit.Reading) bool {
-	cards := inv.Select(func(d *device.Device) bool { return d.Vendor == maker && d.Kind.IsGPU() && !d.Split() })
+// suitsCardsOf reports whether CUDA's mask, which HIP reads too, is a healthy one for a vendor's GPUs.
+func suitsCardsOf(inv *device.Inventory, vendor device.Vendor, read func(string, []string) kit.Reading) bool {
+	cards := inv.Select(func(d *device.Device) bool { return d.Vendor == vendor && d.Kind.IsGPU() && !d.Split() })
 	return len(cards) > 0 && read(inv.Masks[cuda.Mask], kit.UUIDs(cards)).Problem == ""
 }
 

@@ -31,8 +31,8 @@ func SMIOrder(inv *device.Inventory) []*device.Device {
 // WhySMIMaySkip says why amd-smi may not count a unit, which leaves the later ones' numbers unsure too, or gives "".
 func WhySMIMaySkip(d *device.Device) string {
 	switch {
-	case d.Withheld():
-		return "is withheld from this process"
+	case d.NotPassedIn():
+		return "is not passed to this process"
 	case d.Health.Faulty():
 		return "is faulty"
 	case d.KFDNode == nil:

@@ -9,7 +9,7 @@ import (
 	"devctl/internal/stack/kit"
 )
 
-var confinement = kit.Confinement{Masks: masks, ProvesMasks: true, HidingMask: Mask, Group: group}
+var confinement = kit.Confinement{Masks: masks, CanTestMasks: true, HidingMask: Mask, Group: group}
 
 // masks first gives the entries to the devices in the order in which Level Zero lists them. Its loader sorts
 // drivers after they have read the mask, and the mask takes no UUIDs, so each rotation of that order follows.
@@ -32,7 +32,7 @@ func masks(inv *device.Inventory, chosen []*device.Device, launch kit.Launch) (w
 			own = append(own, entries[(slices.Index(listed, d)+rotation)%len(listed)])
 		}
 		settings := append([]kit.Setting{{Name: Mask, Value: strings.Join(own, ",")}}, keepOrder(inv, launch)...)
-		ways = append(ways, kit.Mask{Settings: settings, Devices: chosen, NeedsProof: rotation > 0})
+		ways = append(ways, kit.Mask{Settings: settings, Devices: chosen, MustBeTested: rotation > 0})
 	}
 	return ways
 }

@@ -66,7 +66,7 @@ func hideUnreported(n *kit.Numbering, units, visible []*device.Device, hiddenBy 
 		case answered, !tiled && !slices.Contains(visible, d):
 			kit.Hide(d, device.LevelZero, hiddenBy)
 		case tiled && hiddenBy != "":
-			n.Doubt(d, hiddenBy)
+			n.Ambiguity(d, hiddenBy)
 		}
 	}
 }
@@ -112,7 +112,7 @@ func applySelector(n *kit.Numbering) {
 	for i, d := range kit.InOrder(n.Inventory, device.LevelZero) {
 		switch selected, known := selects(n.Masks[Selector], i); {
 		case !known:
-			n.Doubt(d, Selector)
+			n.Ambiguity(d, Selector)
 		case !selected && kit.IsOffered(d):
 			d.MaskedBy = Selector
 		}

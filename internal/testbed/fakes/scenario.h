@@ -52,7 +52,7 @@ static int luid_bytes(const line *g, void *out) {
 static int gpus_of(unsigned vendor, line **out) {
   int n = 0;
   for (int i = 0; i < ngpus; i++)
-    if (vendor_id(&gpus[i]) == vendor && !get(&gpus[i], "withheld") && !get(&gpus[i], "unlisted") && !is(&gpus[i], "driver", "vfio-pci") &&
+    if (vendor_id(&gpus[i]) == vendor && !get(&gpus[i], "not_passed") && !get(&gpus[i], "unlisted") && !is(&gpus[i], "driver", "vfio-pci") &&
         !is(&gpus[i], "driver", "nouveau")) out[n++] = &gpus[i];
   return n;
 }

@@ -14,10 +14,10 @@ type Change func(*device.Device)
 // GiB is a size for a Memory field.
 func GiB(n uint64) *uint64 { return new(n << 30) }
 
-func card(maker device.Vendor, id uint32, name, driver string,
+func card(vendor device.Vendor, id uint32, name, driver string,
 	changes []Change, runtimes ...device.Runtime) device.Device {
 	d := device.Device{
-		Vendor: maker, DeviceID: device.NewPCIID(id), Name: name, Driver: driver,
+		Vendor: vendor, DeviceID: device.NewPCIID(id), Name: name, Driver: driver,
 		Kind: device.Discrete, State: device.Ready,
 		Memory: device.Memory{Total: GiB(80), Free: GiB(80)},
 	}

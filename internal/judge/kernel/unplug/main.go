@@ -1,7 +1,7 @@
 //go:build integration && linux
 
 // Unplug runs a command, and has the kernel remove a PCI device at an exact point of it: while the command waits
-// to open, for the Nth time, the device's folder or anything in it. It runs in the guest, as root.
+// to open, for the Nth time, the device's directory or anything in it. It runs in the guest, as root.
 //
 //	unplug ADDRESS N COMMAND...
 //

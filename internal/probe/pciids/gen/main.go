@@ -58,20 +58,20 @@ func fetchPCIIDs() string {
 // readPCIIDs returns the GPUs' names by vendor and device.
 func readPCIIDs(text string) map[string]string {
 	names := map[string]string{}
-	var vendor string
-	maker := device.UnknownVendor
+	var vendorID string
+	vendor := device.UnknownVendor
 	for line := range strings.Lines(text) {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
 		switch {
 		case line[0] == '#' || name == "" || strings.HasPrefix(line, "\t\t"):
 		case line[0] != '\t':
 			n, _ := strconv.ParseUint(id, 16, 32)
-			vendor, maker = id, device.VendorOfID(uint32(n))
-		case maker == device.UnknownVendor || !isGPU(vendor, name):
-		case vendor == intel && strings.Contains(name, "Graphics Controller"):
-			names[vendor+id] = intelFiller.ReplaceAllString(product(name), "")
+			vendorID, vendor = id, device.VendorOfID(uint32(n))
+		case vendor == device.UnknownVendor || !isGPU(vendorID, name):
+		case vendorID == intel && strings.Contains(name, "Graphics Controller"):
+			names[vendorID+id] = intelFiller.ReplaceAllString(product(name), "")
 		default:
-			names[vendor+id] = product(name)
+			names[vendorID+id] = product(name)
 		}
 	}
 	return names

@@ -2,7 +2,7 @@
  *
  *   nvswitch=18      live links to NVSwitches
  *   nvlink=1:4,2:2   live direct links: four to the spec's GPU 1 (counted from 0, after copies) and two to GPU 2.
- *                    Entries for the GPU itself are passed over, so that copies can share a line
+ *                    Entries for the GPU itself are skipped, so that copies can share a line
  *   nvlink_down=N    further links that are down, as all are on a card with no bridge
  *
  *   nvlink_states=uudu   instead, whether each link is up or down, with its far end unknown unless nvlink_remote=TYPE

@@ -7,26 +7,26 @@ import (
 	"devctl/internal/stack/kit"
 )
 
-// Disproof says that a runtime does not give a job the devices that were chosen for it.
-type Disproof struct {
+// PreStartFailure says that a runtime does not give a job the devices that were chosen for it.
+type PreStartFailure struct {
 	Devices   []device.ID // those to do without
 	Text, Fix string
 }
 
-func (d *Disproof) Error() string { return d.Text }
+func (d *PreStartFailure) Error() string { return d.Text }
 
-// Witness returns the runtime that must confirm a job's masks, or "" if the job does not depend on one that can be asked.
-func Witness(inv *device.Inventory, d *device.Device, launch Launch) device.Runtime {
+// RuntimeToTest returns the runtime that must confirm a job's masks, or "" if the job does not depend on one that can be asked.
+func RuntimeToTest(inv *device.Inventory, d *device.Device, launch Launch) device.Runtime {
 	onlyDraws := launch.API == kit.Vulkan || launch.API == kit.Wgpu
-	if s := Of(d); s.ProvesMasks && Maskable(inv, d) && !onlyDraws {
+	if s := Of(d); s.CanTestMasks && Maskable(inv, d) && !onlyDraws {
 		return s.Runtime
 	}
 	return ""
 }
 
-// Prove returns a mask's devices in the order in which a runtime shows them, or a Disproof if it shows more or fewer.
+// Verify returns a mask's devices in the order in which a runtime shows them, or a PreStartFailure if it shows more or fewer.
 // view is the machine as it is under the mask's settings.
-func Prove(mask Mask, view *device.Inventory, r device.Runtime) ([]*device.Device, error) {
+func Verify(mask Mask, view *device.Inventory, r device.Runtime) ([]*device.Device, error) {
 	isShown := func(d *device.Device) bool { return d.Reported(r) && !d.Health.Has(device.FaultHung) }
 	shown := kit.SortedBy(r, view.Select(isShown))
 	missing := slices.DeleteFunc(device.IDs(mask.Devices), func(id device.ID) bool {
@@ -48,14 +48,14 @@ func Prove(mask Mask, view *device.Inventory, r device.Runtime) ([]*device.Devic
 		isOther := func(d *device.Device) bool { return Of(d).Runtime == r && !slices.Contains(missing, d.ID) }
 		missing = append(missing, device.IDs(view.Select(isOther))...)
 	}
-	disproof := &Disproof{Devices: missing, Text: r.Title() + " does not show it alone under any mask"}
+	testFailure := &PreStartFailure{Devices: missing, Text: r.Title() + " does not show it alone under any mask"}
 	if probe.Status != device.OK {
-		disproof.Text = r.Title() + " does not start: " + probe.Detail
+		testFailure.Text = r.Title() + " does not start: " + probe.Detail
 	}
 	for _, f := range slices.Backward(view.Findings) { // the worst is first
 		if f.Device == missing[0] && f.Severity == device.Error {
-			disproof.Text, disproof.Fix = f.Text, f.Fix
+			testFailure.Text, testFailure.Fix = f.Text, f.Fix
 		}
 	}
-	return nil, disproof
+	return nil, testFailure
 }

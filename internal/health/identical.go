@@ -10,18 +10,18 @@ import (
 	"devctl/internal/stack"
 )
 
-// compareTwins reports each card that falls short of the others of its model.
-func compareTwins(inv *device.Inventory) {
+// compareIdenticalCards reports each card that falls short of the others of its model.
+func compareIdenticalCards(inv *device.Inventory) {
 	for i := range inv.Devices {
 		first := &inv.Devices[i]
 		// What a lost card seems to have is no more than what is left of its registers.
-		twins := inv.Select(func(d *device.Device) bool { return first.IsSameModel(d) && !d.Health.Has(device.FaultLost) })
-		if len(twins) < 2 || twins[0] != first {
+		identical := inv.Select(func(d *device.Device) bool { return first.IsSameModel(d) && !d.Health.Has(device.FaultLost) })
+		if len(identical) < 2 || identical[0] != first {
 			continue
 		}
 		for n := range compare.Facts {
 			fact := &compare.Facts[n]
-			for _, odd := range fact.AmongTwins(inv, twins) {
+			for _, odd := range fact.AmongIdenticalCards(inv, identical) {
 				record(inv, odd.Card, judgeOddity(inv, fact, odd))
 			}
 		}
@@ -34,7 +34,7 @@ func judgeOddity(inv *device.Inventory, fact *compare.Fact, odd compare.Oddity) 
 	if command := stack.Of(odd.Card).Advice.Set[fact.Name]; command != "" {
 		v.Fix += ": " + advice.For(inv).AsAdmin(fmt.Sprintf(command, odd.Card.PCI, odd.Usual.Text))
 	} else if odd.Card.Link.Wiring == device.WiredVirtual {
-		v.Fix = mendLink(odd.Card)
+		v.Fix = linkFix(odd.Card)
 	}
 	// A board wires all its modules alike, while a card may have been given fewer bridges.
 	if fact.Code != "" && odd.Card.IsModule() {

@@ -17,7 +17,7 @@ import (
 func TestOnRandomMachinesAJobSeesExactlyItsFreeGPUs(t *testing.T) {
 	cards := []string{
 		"h100", "h100", "rtx4090", "rtx3090", "h100 nocuda=1", "h100 procs=1", "h100 ecc=2", "h100 cuDeviceGet=999",
-		"h100 withheld=1", "h100 nvmlDeviceGetHandleByIndex_v2=15", "b580", "b580 id=8086:56a0 family=1", "b580 procs=1",
+		"h100 not_passed=1", "h100 nvmlDeviceGetHandleByIndex_v2=15", "b580", "b580 id=8086:56a0 family=1", "b580 procs=1",
 	}
 	masks := []string{"", "", "", "CUDA_VISIBLE_DEVICES=2,0,1", "CUDA_VISIBLE_DEVICES=1", "ZE_AFFINITY_MASK=1,2"}
 	for seed := range uint64(30) {

@@ -6,10 +6,10 @@ import (
 	"devctl/internal/device"
 )
 
-// Sighting is what one source saw of one device. It holds observations only:
+// Reading is what one source saw of one device. It holds observations only:
 // the device's state, names and findings are concluded later, from all of them.
 // A zero field is one of which the source says nothing.
-type Sighting struct {
+type Reading struct {
 	// ID is the source's own name for a device that has no better one. In a partition, it is the suffix to the card's ID.
 	ID            string         `json:",omitzero"`
 	Vendor        device.Vendor  `json:",omitzero"`
@@ -58,24 +58,24 @@ type Sighting struct {
 
 	MIG        bool             `json:",omitzero"`
 	Partition  device.Partition `json:",omitzero"`
-	Partitions []Sighting       `json:",omitzero"`
+	Partitions []Reading        `json:",omitzero"`
 }
 
-// Numbered returns the sighting of the device that a runtime lists at index.
-func Numbered(r device.Runtime, index int) Sighting {
-	return Sighting{Vendor: r.Vendor(), Index: &index}
+// Numbered returns the reading of the device that a runtime lists at index.
+func Numbered(r device.Runtime, index int) Reading {
+	return Reading{Vendor: r.Vendor(), Index: &index}
 }
 
-// CPU returns the sighting of the processor.
-func CPU(description string, memory device.Memory) Sighting {
-	return Sighting{ID: string(device.CPUID), Name: device.CPUName(description), Kind: device.CPU, Memory: memory}
+// CPU returns the reading of the processor.
+func CPU(description string, memory device.Memory) Reading {
+	return Reading{ID: string(device.CPUID), Name: device.CPUName(description), Kind: device.CPU, Memory: memory}
 }
 
 // IsOpenTo reports whether the device's kernel driver serves a runtime.
-func (s *Sighting) IsOpenTo(r device.Runtime) bool { return slices.Contains(s.OpenTo, r) }
+func (s *Reading) IsOpenTo(r device.Runtime) bool { return slices.Contains(s.OpenTo, r) }
 
 // Split reports whether the source saw partitions that take the card's place.
-func (s *Sighting) Split() bool {
-	replacesCard := func(p Sighting) bool { return p.Partition != device.VirtualFunction }
+func (s *Reading) Split() bool {
+	replacesCard := func(p Reading) bool { return p.Partition != device.VirtualFunction }
 	return s.MIG || slices.ContainsFunc(s.Partitions, replacesCard)
 }

@@ -12,27 +12,27 @@ import (
 // stragglerTime is how long a job waits for a GPU that is silent after others have answered.
 const stragglerTime = 500 * time.Millisecond
 
-// sight is what a search has seen of the machine.
-type sight struct {
+// observations are what a search has seen of the machine.
+type observations struct {
 	facts    *device.Inventory
-	lookedAt time.Time // when the last look began
-	wokeAt   time.Time // when the last look began that could wake a GPU
-	// measured has the devices whose use a look has shown.
+	probedAt time.Time // when the last probe began
+	wokeAt   time.Time // when the last probe began that could wake a GPU
+	// measured has the devices whose use a probe has shown.
 	measured map[device.ID]bool
 	// loadedSince has the devices on which only load has been in an earlier waiter's way, and since when.
 	loadedSince map[device.ID]time.Time
 	// hasSampledTwice is set once the search has waited for a load that is a rate.
 	hasSampledTwice bool
-	// patience is stragglerTime, or 0 for the whole timeout.
-	patience time.Duration
+	// stragglerWait is stragglerTime, or 0 for the whole timeout.
+	stragglerWait time.Duration
 }
 
-func (s *searcher) look(wake device.Wake) (err error) {
-	s.lookedAt = time.Now()
+func (s *searcher) probe(wake device.Wake) (err error) {
+	s.probedAt = time.Now()
 	if wake != device.WakeNone {
-		s.wokeAt = s.lookedAt
+		s.wokeAt = s.probedAt
 	}
-	if s.facts, err = s.Look(wake, s.patience); err != nil {
+	if s.facts, err = s.Probe(wake, s.stragglerWait); err != nil {
 		return err
 	}
 	for d := range s.facts.All() {
@@ -43,12 +43,12 @@ func (s *searcher) look(wake device.Wake) (err error) {
 	return nil
 }
 
-// lookFirst keeps one GPU that hangs from delaying a job that can have another as good.
-func (s *searcher) lookFirst() error {
+// probeFirst keeps one GPU that hangs from delaying a job that can have another as good.
+func (s *searcher) probeFirst() error {
 	if s.Request.Confine {
-		s.patience = stragglerTime
+		s.stragglerWait = stragglerTime
 	}
-	if err := s.look(s.Request.Wake()); err != nil || !s.Request.Confine || !s.facts.Has(isHung) {
+	if err := s.probe(s.Request.Wake()); err != nil || !s.Request.Confine || !s.facts.Has(isHung) {
 		return err
 	}
 	choice, err := s.pick()
@@ -56,43 +56,43 @@ func (s *searcher) lookFirst() error {
 	if err == nil && !s.facts.Has(mayBeBetter) {
 		return nil
 	}
-	s.patience = 0 // it may only be slow
-	if err = s.look(s.Request.Wake()); err == nil && s.facts.Has(isHung) {
-		s.patience = stragglerTime
+	s.stragglerWait = 0 // it may only be slow
+	if err = s.probe(s.Request.Wake()); err == nil && s.facts.Has(isHung) {
+		s.stragglerWait = stragglerTime
 	}
 	return err
 }
 
 func isHung(d *device.Device) bool { return d.Health.Has(device.FaultHung) }
 
-// isBlindTo reports whether the last look lacks a device's use, which an earlier one showed.
+// lacksUseOf reports whether the last probe lacks a device's use, which an earlier one showed.
 // Its driver has failed, or was not asked so that another GPU could sleep.
-func (s *searcher) isBlindTo(d *device.Device) bool { return s.measured[d.ID] && !d.IsUseKnown() }
+func (s *searcher) lacksUseOf(d *device.Device) bool { return s.measured[d.ID] && !d.IsUseKnown() }
 
-// hasPassingFailure reports whether a library failed in a way that the next try may not repeat.
-func hasPassingFailure(inv *device.Inventory) bool {
+// hasTemporaryFailure reports whether a library failed in a way that the next try may not repeat.
+func hasTemporaryFailure(inv *device.Inventory) bool {
 	return inv.AwaitsFabric() || slices.ContainsFunc(inv.Probes, func(p device.Probe) bool {
 		return p.Status == device.Timeout || p.Fault == device.FaultCrashed || p.Fault == device.FaultUnseen
 	})
 }
 
-// bars returns what keeps the search from devices, beyond what the inventory shows.
-func (s *searcher) bars(view *device.Inventory) map[device.ID]pick.Bar {
-	bars := map[device.ID]pick.Bar{}
+// exclusions returns what keeps the search from devices, beyond what the inventory shows.
+func (s *searcher) exclusions(view *device.Inventory) map[device.ID]pick.Exclusion {
+	exclusions := map[device.ID]pick.Exclusion{}
 	promised := s.promised(view)
 	for d := range view.All() {
-		switch bar, isDisproved := s.disproved[d.ID]; {
-		case isDisproved:
-			bars[d.ID] = bar
-		case s.isBlindTo(d):
-			bars[d.ID] = pick.Bar{Reason: "its driver no longer says whether it is free", Passing: true}
+		switch exclusion, hasFailedTest := s.failedTest[d.ID]; {
+		case hasFailedTest:
+			exclusions[d.ID] = exclusion
+		case s.lacksUseOf(d):
+			exclusions[d.ID] = pick.Exclusion{Reason: "its driver no longer says whether it is free", IsTemporary: true}
 		case promised[d.ID] != nil:
 			w := promised[d.ID].waiter()
 			reason := "kept for a job that has waited longer (" + w.Who() + "), which needs " + w.Wanted
-			bars[d.ID] = pick.Bar{Reason: reason, Passing: true}
+			exclusions[d.ID] = pick.Exclusion{Reason: reason, IsTemporary: true}
 		}
 	}
-	return bars
+	return exclusions
 }
 
 // promised returns the earlier waiter who is to have each device. One that only load keeps from a device has it for as
@@ -126,5 +126,5 @@ func (s *searcher) needsSecondSample(choice Choice) bool {
 func (s *searcher) takeSecondSample() error {
 	s.hasSampledTwice = true
 	time.Sleep(device.RateInterval)
-	return s.look(s.Request.Wake())
+	return s.probe(s.Request.Wake())
 }

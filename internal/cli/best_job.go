@@ -27,7 +27,9 @@ func (o *bestOptions) runJob() error {
 	}
 	env.say("running on " + describeChoice(choice.Chosen))
 	program.Env = env.Variables()
-	program.Stdin, program.Stdout, program.Stderr = env.In, env.Out.Writer, env.Err.Writer
+	program.Stdin = env.In
+	program.Stdout = env.Out.Writer
+	program.Stderr = env.Err.Writer
 	status, err := choice.Claim.Run(program, settings)
 	if err != nil {
 		return err

@@ -47,7 +47,9 @@ func (o outputOptions) emit(to Stream, format render.Format, write func(destinat
 		name, to = strconv.Quote(o.file), Stream{Writer: file}
 	}
 	out := destination{to.output(), bufio.NewWriterSize(to.Writer, 64<<10), name}
-	out.Writer, out.Format, out.NoHeader = out.buffer, format, o.noHeader
+	out.Writer = out.buffer
+	out.Format = format
+	out.NoHeader = o.noHeader
 	err := write(out)
 	err = cmp.Or(out.flush(), err) // what was written before a failure is shown too
 	if err != nil || o.isStdout() {

@@ -143,7 +143,9 @@ func (p *parser) read(text string) (n notation.Name, d *device.Device, err error
 
 // testType is --is, which prints nothing. No names at all are not of any type.
 func (p *parser) testType() error {
-	p.keepGoing, p.format, p.translator.Note = false, render.Table, nil
+	p.keepGoing = false
+	p.format = render.Table
+	p.translator.Note = nil
 	sawName := false
 	err := p.write(func(b []byte, input string) ([]byte, error) {
 		sawName = true

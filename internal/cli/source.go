@@ -35,7 +35,9 @@ type source struct {
 // newSource returns this machine, until the options say otherwise.
 func newSource(env Env) *source {
 	s := &source{env: env}
-	s.machine.Timeout, s.machine.Slow, s.machine.LookupEnv = 30*time.Second, s.announce, env.LookupEnv
+	s.machine.Timeout = 30 * time.Second
+	s.machine.Slow = s.announce
+	s.machine.LookupEnv = env.LookupEnv
 	s.machine.Version = env.version()
 	return s
 }

@@ -98,6 +98,7 @@ func (w watch) writeNext(inv *device.Inventory, named []*device.Device) error {
 	err := w.writeMachine(w.src.env.Out, w.src.env.Err, inv, named)
 	switch {
 	case !w.output.isStdout():
+		return err
 	case w.format == render.Table && !w.output.noHeader:
 		_, _ = fmt.Fprintln(w.src.env.Out)
 	case w.format == render.CSV:
@@ -115,7 +116,9 @@ func (w watch) redraw(inv *device.Inventory, named []*device.Device, err error) 
 		body = func(to Stream) { _ = w.writeMachine(to, to, inv, named) }
 	}
 	w.screen.show(func() {
-		w.screen.heading, w.screen.note, w.screen.body = strings.Join(heading, " · "), "Ctrl-C quits", body
+		w.screen.heading = strings.Join(heading, " · ")
+		w.screen.note = "Ctrl-C quits"
+		w.screen.body = body
 	})
 }
 

@@ -118,6 +118,7 @@ func (e Expectation) countIn(inv *device.Inventory, counts func(*device.Device) 
 	for d := range inv.All() {
 		switch {
 		case !counts(d), d.State == device.Unusable, !e.matches(d):
+			continue
 		case unfit[d.ID]:
 			driverless++
 		default:

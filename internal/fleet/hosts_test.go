@@ -28,6 +28,7 @@ func TestEachMachineCountsOnce(t *testing.T) {
 		inv.Host = name
 		return inv
 	}
+	nameless := func(inv *device.Inventory) { inv.Devices, inv.IsNameless = nil, true }
 	type hosts = []*device.Inventory
 	for name, c := range map[string]struct {
 		hosts hosts
@@ -41,7 +42,7 @@ func TestEachMachineCountsOnce(t *testing.T) {
 		"a fault said twice":     {hosts{host("a", faulty), host("a", faulty), host("a", nil)}, "1 a:lost"},
 		"two machines, one name": {hosts{named("n", host("a", nil)), named("n", host("b", nil))}, "1 n:conflict"},
 		"another spelling":       {hosts{host("a", nil), named("root@A", host("a", nil))}, "1"},
-		"no names":               {hosts{host("", empty), host("", empty), host("line 2", empty), host("line 2", empty)}, "4"},
+		"no names":               {hosts{host("", empty), host("", empty), host("line 2", nameless), host("line 2", nameless)}, "4"},
 		"findings removed": {
 			hosts{host("a", func(inv *device.Inventory) { inv.Devices[0].State = device.Unusable })}, "1 a:incomplete"},
 	} {

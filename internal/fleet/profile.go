@@ -87,7 +87,9 @@ func profileOf(inv *device.Inventory) (p profile) {
 			driverless++
 		}
 	}
-	p.memory, p.division, p.settings = memoryOf(cards), divisionOf(cards), unusualSettings(cards)
+	p.memory = memoryOf(cards)
+	p.division = divisionOf(cards)
+	p.settings = unusualSettings(cards)
 	p.isServer = p.main.count > 2 || slices.ContainsFunc(cards, func(d *device.Device) bool { return !graphics.CanDraw(d) })
 	own := [len(hostFacts)]compare.Value{number(p.main.count), number(driverless), {Text: p.division}, portsUp(inv)}
 	ofCards := compare.OfHost(inv, cards)

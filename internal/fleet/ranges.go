@@ -132,9 +132,13 @@ func expandList(lead, list string, room int) (numbers []string, err error) {
 		if parts == nil {
 			return nil, fmt.Errorf("%.40q is not a number, first-last or first-last/step", item)
 		}
-		from, to, stem := parts[1], cmp.Or(parts[2], parts[1]), lead
+		from := parts[1]
+		to := cmp.Or(parts[2], parts[1])
+		stem := lead
 		if parts[3] == "" { // nodeset reads n1[8-10] as n[18-110]
-			from, to, stem = lead+from, lead+to, ""
+			from = lead + from
+			to = lead + to
+			stem = ""
 		}
 		first, firstErr := strconv.Atoi(from)
 		last, lastErr := strconv.Atoi(to)

@@ -127,7 +127,9 @@ func noRuntime(inv *device.Inventory, d *device.Device) device.Verdict {
 }
 
 func missingRuntime(inv *device.Inventory, d *device.Device, p device.Probe) device.Verdict {
-	fixes, place, isRuntime := stack.Of(d).Advice, advice.For(inv), p.Name == d.ComputeRuntime()
+	fixes := stack.Of(d).Advice
+	place := advice.For(inv)
+	isRuntime := p.Name == d.ComputeRuntime()
 	text := p.Name.Title() + " is not available: " + p.Detail
 	isStub := p.Status == device.Failed && isRuntime && fixes.RemoveStub != "" && place != advice.Windows
 	if isStub { // jobs load the same file, and fail

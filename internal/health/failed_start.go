@@ -23,6 +23,7 @@ func fixFailedStart(d *device.Device) string {
 	case effect == device.LogNoPower:
 		return "reboot; if it recurs, update the computer's firmware, or boot with pcie_port_pm=off"
 	case hasStarted:
+		return ""
 	case effect == device.LogNoFirmware:
 		return "install or update the package that has that file (linux-firmware, or the driver's own), " +
 			"rebuild the initramfs and reboot"
@@ -30,6 +31,7 @@ func fixFailedStart(d *device.Device) string {
 		return "read dmesg before that line; try another release of the driver or kernel, " +
 			"and Above 4G Decoding in the firmware; if it used to work, " + linkFix(d)
 	case !d.Unbound:
+		return ""
 	case effect == device.LogOldKernel:
 		return "install a newer kernel, or boot with the force_probe option that dmesg names"
 	case effect == device.LogUnsignedModule && d.Health.ModuleVersion == "":

@@ -94,6 +94,7 @@ func linkDegraded(inv *device.Inventory, d *device.Device) device.Verdict {
 	link, fix := d.Link, linkFix(d)+"; check the lane and speed settings in the firmware"
 	switch {
 	case link.Width == 0, d.IsBuiltIn(), link.Wiring == device.WiredVirtual: // what its slot offers is made up
+		return device.Verdict{}
 	case link.Width < link.OfferedLanes() && link.Wiring != device.WiredSplit:
 		const text = "its PCIe link has %d lanes, although card and slot both offer %d"
 		v := device.Warn(device.CodeLinkDegraded, fmt.Sprintf(text, link.Width, link.OfferedLanes()), fix)

@@ -16,7 +16,9 @@ func spareTheCard(d *device.Device, v device.Verdict) device.Verdict {
 	if v.Runtime == "" || v.Runtime == device.CUDA || v.State != device.Unusable || !graphics.CanDraw(d) {
 		return v
 	}
-	v.Severity, v.State, d.FailedRuntime = device.Info, "", v.Runtime
+	v.Severity = device.Info
+	v.State = ""
+	d.FailedRuntime = v.Runtime
 	v.Text += "; without " + v.Runtime.Title() + " it still draws, and works in Vulkan"
 	return v
 }

@@ -49,6 +49,7 @@ func libraryOffPath(inv *device.Inventory, d *device.Device) device.Verdict {
 		mayBeItsRuntime := d.IsWSLStandIn() && p.Name.Vendor() != ""
 		switch {
 		case p.Directory == "", p.Status != device.Absent:
+			continue
 		case isItsRuntime, mayBeItsRuntime:
 			return device.Broken(device.CodeLibraryPath, "no job can load its driver: "+p.Detail,
 				"add "+p.Directory+" to LD_LIBRARY_PATH, or to a file in /etc/ld.so.conf.d and run ldconfig")

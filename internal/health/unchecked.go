@@ -130,11 +130,13 @@ func uncheckedCard(inv *device.Inventory, d *device.Device) device.Unchecked {
 	hasHealth := d.Usage.Celsius != nil || d.Health.ECCUncorrected != nil
 	switch {
 	case !d.Kind.IsGPU():
+		return u
 	case d.Health.FailedQuery != "":
 		u.Why, u.Failed = d.Health.FailedQuery, true
 	case d.State == device.Unknown:
 		u.Why = "its state is not known"
 	case hasHealth:
+		return u
 	case d.State == device.Asleep:
 		u.Why = "it is asleep"
 	case d.State == device.Ready && d.Kind == device.Discrete && !d.MIG && d.Memory.Free == nil:

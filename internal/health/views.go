@@ -91,6 +91,7 @@ func otherIdentity(d *device.Device, seen device.SeenGPU) string {
 	uuid := strings.TrimPrefix(strings.TrimPrefix(seen.UUID, "GPU-"), "MIG-")
 	switch {
 	case d.Partition != "": // torch may give its card's identity
+		return ""
 	case seen.PCI != 0 && d.PCI != 0:
 		if seen.PCI != d.PCI.Slot() {
 			return "the GPU at " + seen.PCI.String()

@@ -123,7 +123,9 @@ func (m *Machine) ask(libraries []device.Runtime) {
 func (m *Machine) judge() *device.Inventory {
 	facts := merge.Facts(m.goos, m.files.Devices, m.reports)
 	facts.Host, facts.Masks = m.files.Host, stack.Masks(m.LookupEnv)
-	facts.NICs, facts.Unchecked, facts.WSL = m.files.NICs, m.files.Unchecked, m.files.WSL
+	facts.NICs = m.files.NICs
+	facts.Unchecked = m.files.Unchecked
+	facts.WSL = m.files.WSL
 	facts.InContainer, facts.InSlurmJob = m.files.InContainer, m.Root == "" && m.isSet("SLURM_JOB_ID")
 	facts.System = m.files.System
 	facts.Devctl = m.Version

@@ -131,6 +131,7 @@ func generatedLabels(inv *device.Inventory) (map[*device.Device][]string, map[de
 		case d.Vendor == device.Intel && d.Labels.Card != nil:
 			labels[d] = []string{"card" + strconv.Itoa(*d.Labels.Card)}
 		case !isInNVML, ambiguities[device.NVIDIA] != nil:
+			continue
 		case !d.Split():
 			labels[d] = []string{number, "gpu" + number}
 		default:

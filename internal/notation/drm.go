@@ -34,6 +34,7 @@ func readNodeLink(text string) Name {
 	m := udevLink(strings.ToLower(text))
 	switch {
 	case m == nil:
+		return Name{}
 	case strings.HasPrefix(m[1], "platform-"):
 		return nodeLink.withText(m[1] + m[2])
 	case readPCI(m[1]).Known():

@@ -139,7 +139,9 @@ func (e *ParseError) nameWithin(text string) string {
 		n, bad := parse(strings.Trim(word, `()[]{},.:;!`), e.from)
 		switch {
 		case bad != "", !strings.ContainsAny(word, "0123456789"): // NVIDIA and CUDA are names too
+			continue
 		case n.Notation == DLPack, n.Notation == ID: // as are a time of day and many a number
+			continue
 		case found.Known() && found != n:
 			return ""
 		default:

@@ -102,6 +102,7 @@ func splitAtCommas(parts []string, s string) []string {
 		case c == quote:
 			quote = 0
 		case quote != 0:
+			continue
 		case c == '"', c == '\'':
 			quote = c
 		case c == '(', c == '[', c == '{':

@@ -30,7 +30,9 @@ func (f *figures) takeApart(b []byte, name string) (shape []byte) {
 			if count < len(f.numbers) {
 				f.numbers[count], f.isPadded[count] = value, c == '0' && length > 1
 			}
-			b, at, count = append(b, '#'), at+length-1, count+1
+			b = append(b, '#')
+			at = at + length - 1
+			count = count + 1
 		case c == ' ', c == '\t':
 			f.hasBlank = true
 		case c == '"':

@@ -25,6 +25,7 @@ func (c *chooser) bestConnected(members []*device.Device) []*device.Device {
 		case !isAsFreeAsLast && winsWithoutLinks:
 			chosen, takenCards = append(chosen, d), append(takenCards, c.inv.CardOf(d))
 		case !isAsFreeAsLast:
+			continue
 		case winsWithoutLinks || c.useOf(d) != busy:
 			rivals = append(rivals, d)
 			candidates = append(candidates, topo.Candidate{Card: c.inv.CardOf(d), Merit: int(c.usableGiB(d))})

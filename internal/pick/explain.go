@@ -19,6 +19,7 @@ func (c *chooser) giveReasons(ranking []Entry, chosen []*device.Device) {
 		case e.obstacle == otherVendor && e.Kind.Rank() > chosen[0].Kind.Rank(): // which is the plainer reason
 			e.Reason = criteria[0].explain(c, e.Device, chosen[0])
 		case e.obstacle != none:
+			continue
 		case !slices.Contains(chosen, e.Device):
 			e.Reason = c.whyBehind(e.Device, chosen)
 		case c.useOf(e.Device) >= busy:
@@ -60,6 +61,7 @@ func (c *chooser) explainFailure(ranking []Entry, err error) {
 		e := &ranking[i]
 		switch {
 		case e.obstacle != none:
+			continue
 		case c.checkName(e.Device) != nil:
 			e.Reason = c.checkName(e.Device).Error()
 		default:

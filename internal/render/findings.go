@@ -125,6 +125,7 @@ func (like likeFindings) message(manyHosts bool) string {
 	}
 	switch {
 	case isAlike:
+		return where + cards + ": " + first.Text
 	case manyHosts:
 		cards += ", such as " + first.Number.InSentence(first.Device) + when(!isOneHost, " of "+hosts[0])
 	default:

@@ -138,6 +138,7 @@ func (r *Records) begin() {
 	case r.Format == JSON:
 		r.print("[\n  ")
 	case r.NoHeader:
+		return
 	case r.Format == CSV:
 		_, _ = r.Write(r.appendCSV(nil, slices.Clone(r.Keys)))
 	case r.Format == Table && r.Widths != nil:
@@ -155,6 +156,7 @@ func (r *Records) Close() {
 	case r.started && r.Format == JSON:
 		r.print("\n]\n")
 	case r.started:
+		return
 	case !r.ByLine():
 		r.print("[]\n")
 	case r.Format == CSV:

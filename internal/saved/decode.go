@@ -74,7 +74,9 @@ func readKeywords(inv *device.Inventory) error {
 	inv.OS = keyword(inv.OS)
 	for i := range inv.Probes {
 		p := &inv.Probes[i]
-		p.Name, p.Status, p.Fault = keyword(p.Name), keyword(p.Status), keyword(p.Fault)
+		p.Name = keyword(p.Name)
+		p.Status = keyword(p.Status)
+		p.Fault = keyword(p.Fault)
 	}
 	for i := range inv.Findings {
 		f := &inv.Findings[i]
@@ -84,7 +86,9 @@ func readKeywords(inv *device.Inventory) error {
 		}
 	}
 	for d := range inv.All() {
-		d.Vendor, d.Kind, d.State = keyword(d.Vendor), keyword(d.Kind), keyword(d.State)
+		d.Vendor = keyword(d.Vendor)
+		d.Kind = keyword(d.Kind)
+		d.State = keyword(d.State)
 		// A later release may add words, but a mistyped one would drop a GPU or pass a broken one.
 		for _, word := range [...]string{string(d.Kind), string(d.State)} {
 			if strings.ContainsFunc(word, isForeignToKeywords) {

@@ -157,12 +157,16 @@ func (p place) leastClassTo(other place) Class {
 // NearestNICs returns the adapters that are nearest to a card, and the class of the path to them.
 // The class is Unknown if they are only known to share the card's NUMA node.
 func NearestNICs(card *device.Device, all []device.NIC) (nearest []device.NIC, class Class) {
-	from, best, allKnown := placeOf(card), Unknown, true
+	from := placeOf(card)
+	best := Unknown
+	allKnown := true
 	for _, nic := range all {
 		to := place{steps: nic.PCIe.Steps(), numaNode: nic.NUMANode}
 		least := from.leastClassTo(to)
 		if least > best {
-			best, nearest, allKnown = least, nil, true
+			best = least
+			nearest = nil
+			allKnown = true
 		}
 		if least == best {
 			nearest = append(nearest, nic)

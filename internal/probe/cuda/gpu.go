@@ -82,6 +82,7 @@ func read[T any](g gpu, function string, args ...any) *T {
 	case success:
 		return output
 	case notSupported, missingFunction:
+		return new(T)
 	default:
 		_, evidence := failures.Explain(function, code, errorName(g.cuda, code))
 		g.Health.AddUnread("CUDA's description", evidence)

@@ -126,7 +126,9 @@ func readPCIDevice(lib dl.Lib, instance string) (p pciDevice, ok bool) {
 		return p, false
 	}
 	compatibleIDs, _ := property[[1024]uint16](lib, node, propertyCompatibleIDs)
-	p.instance, p.service, p.compatibleIDs = instance, text(service[:]), texts(compatibleIDs[:])
+	p.instance = instance
+	p.service = text(service[:])
+	p.compatibleIDs = texts(compatibleIDs[:])
 
 	power, _ := property[powerData](lib, node, propertyPowerData)
 	p.isAsleep = power.State == poweredOff

@@ -110,7 +110,9 @@ func (a *adapter) isSoftware() bool {
 func (a *adapter) describe() source.Reading {
 	name := text(a.Description[:])
 	d := pciids.Describe(a.VendorID, a.DeviceID)
-	d.Name, d.LUID, d.PCI = d.Vendor.Model(name), a.LUID.String(), a.pci
+	d.Name = d.Vendor.Model(name)
+	d.LUID = a.LUID.String()
+	d.PCI = a.pci
 	d.Asleep, d.Sleeps = a.isAsleep, d.Kind == device.Discrete && device.IsMobileModel(name)
 	d.Index, d.Adapter = &a.index, &device.Adapter{Index: a.index, Driver: name}
 	const saturated = 0xfff00000 // what a 32-bit field holds for any card of 4 GiB or more

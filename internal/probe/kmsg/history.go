@@ -38,7 +38,10 @@ const manyResets = 10
 
 func (l *Log) apply(m message, r record) {
 	e := event{isUnplaced: m.addr == 0}
-	e.Effect, e.Meaning, e.Line, e.Seconds = m.effect, m.meaning, excerpt(r.text), r.microseconds/1e6
+	e.Effect = m.effect
+	e.Meaning = m.meaning
+	e.Line = excerpt(r.text)
+	e.Seconds = r.microseconds / 1e6
 	concerned := 0
 	for _, h := range l.cards {
 		if m.concerns(h.Card) {
@@ -93,7 +96,9 @@ func (h *history) apply(m message, e event) {
 		h.resets, h.isRunning = 0, false
 	case foundAnew:
 		h.forget(func(e event) bool { return e.Effect != device.LogSwitch })
-		h.ofStart, h.resets, h.isRunning = device.LogEvent{}, 0, h.Vendor == device.NVIDIA
+		h.ofStart = device.LogEvent{}
+		h.resets = 0
+		h.isRunning = h.Vendor == device.NVIDIA
 	}
 }
 

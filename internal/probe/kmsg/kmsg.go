@@ -65,6 +65,7 @@ func (l *Log) Append(r io.Reader) error {
 		atLineStart = err == nil
 		switch {
 		case err == nil, errors.Is(err, bufio.ErrBufferFull):
+			continue
 		case errors.Is(err, io.EOF):
 			return nil
 		default:

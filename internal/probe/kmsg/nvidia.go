@@ -22,7 +22,9 @@ func readXid(text string) (m message) {
 		m = means(device.LogSuspect, "the driver asked to recover its IMEX domain")
 		m.progress = askedForRecovery
 	default:
-		m.progress, m.effect, m.meaning = askedForRecovery, device.LogStopped, "the driver asked for a recovery"
+		m.progress = askedForRecovery
+		m.effect = device.LogStopped
+		m.meaning = "the driver asked for a recovery"
 	}
 	if m.addr = firstAddress(place); m.addr == 0 {
 		return message{}

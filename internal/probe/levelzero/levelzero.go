@@ -38,6 +38,7 @@ func (a asker) note(function string, code int32) (succeeded bool) {
 	evidence := fmt.Sprintf("%s returned %#x", function, uint32(code))
 	switch code {
 	case success, uninitialized, oldVersion, unsupported, dl.Missing: // the driver has no such fact
+		return code == success
 	case deviceLost, needsReset:
 		a.Health.Add(device.FaultLost, evidence+" (it is lost or needs a reset)")
 	default:
@@ -126,7 +127,9 @@ func (a asker) describe(handle uintptr) {
 		a.Partitions = []source.Reading{*listed}
 		a.Index, a.Adapter = nil, nil
 		listed = &a.Partitions[0]
-		listed.Partition, listed.ID, listed.PCI = device.Tile, strconv.Itoa(tile), 0
+		listed.Partition = device.Tile
+		listed.ID = strconv.Itoa(tile)
+		listed.PCI = 0
 	}
 	listed.UUID, listed.LUID = source.UUID(props.UUID[:]), source.LUID(luid.LUID[:])
 	memories, _ := list(a, "zeDeviceGetMemoryProperties", memoryProperties{Tag: tagMemoryProperties}, handle)

@@ -62,6 +62,7 @@ func memoryOf(core device.Memory, sysman moduleState, seesUse bool, goos string)
 	m := core
 	switch {
 	case sysman.Size == 0:
+		return m
 	case core.Unified && goos == "windows":
 		// There the size never equals the core API's, and DXGI's counters give the memory in use.
 	case core.Unified:

@@ -89,7 +89,9 @@ func remainder(d *device.Device, v libraryView) *source.Reading {
 	s.Vendor, s.Partition, s.Nodes = "", "", nil // these only served to find the device
 	s.Memory, s.Health = device.Memory{}, device.Health{}
 	if d.Path != "" || d.Partition != "" { // libraries make up a place on the bus for these
-		s.PCI, s.VendorID, s.DeviceID = 0, device.PCIID{}, device.PCIID{}
+		s.PCI = 0
+		s.VendorID = device.PCIID{}
+		s.DeviceID = device.PCIID{}
 	}
 	if !v.isVendorsOwn() && !d.In(device.CUDA) { // each API has a UUID of its own, which no mask takes
 		s.UUID = ""
@@ -100,7 +102,9 @@ func remainder(d *device.Device, v libraryView) *source.Reading {
 // addMemory takes total and free from one source, so that they fit each other.
 func addMemory(m *device.Memory, seen device.Memory) {
 	if seen.Free != nil || m.Total == nil {
-		m.Total, m.Free, m.Reserved = seen.Total, seen.Free, seen.Reserved
+		m.Total = seen.Total
+		m.Free = seen.Free
+		m.Reserved = seen.Reserved
 		m.Held = cmp.Or(seen.Held, m.Held)
 		m.Dedicated, m.Shared = cmp.Or(m.Dedicated, seen.Dedicated), cmp.Or(m.Shared, seen.Shared)
 	}
@@ -138,6 +142,7 @@ func addImpliedRuntimes(d *device.Device, seenBy device.Runtime) {
 func addNumber(d *device.Device, v libraryView) {
 	switch {
 	case v.Index == nil:
+		return
 	case v.Adapter != nil:
 		adapters := append(slices.Clone(d.Runtimes[v.runtime].Adapters), *v.Adapter)
 		slices.SortStableFunc(adapters, func(a, b device.Adapter) int { return drawbacks(a) - drawbacks(b) })

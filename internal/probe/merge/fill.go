@@ -24,6 +24,7 @@ func fillGaps(d *device.Device, s *source.Reading) {
 func fillValue(to, from reflect.Value) {
 	switch {
 	case from.IsZero():
+		return
 	case to.IsZero():
 		to.Set(from)
 	case to.Kind() == reflect.Struct && to.Field(0).CanSet():

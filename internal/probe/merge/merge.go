@@ -82,6 +82,7 @@ func join(inv *device.Inventory, v libraryView) bool {
 	case d.Kind == device.CPU:
 		addNumber(d, v)
 	case v.runtime == device.HIP && d.Split(): // left to numberPartitions
+		return true
 	default:
 		enrich(d, v)
 		for i := range v.Partitions {

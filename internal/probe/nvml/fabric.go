@@ -56,10 +56,12 @@ func readFabric(g *gpu) {
 	info := g.fabricInfo()
 	switch {
 	case g.Health.Faulty(): // which explains this too
+		return
 	case info.State == fabricNotStarted, info.State == fabricInProgress:
 		g.Health.Add(device.FaultFabric, "NVML says that it has not yet joined the NVLink fabric")
 		g.Health.IsJoiningFabric = info.State == fabricInProgress
 	case info.State != fabricCompleted: // it is on none
+		return
 	case info.Status == notSupported:
 		// The driver ends with this, without asking the fabric manager, for a GPU that is
 		// degraded or has found no links: see gpu_fabric_probe.c in NVIDIA's open kernel modules.

@@ -21,7 +21,9 @@ type memoryV2 struct {
 func readMemory(g *gpu) {
 	v2 := memoryV2{Version: structVersion[memoryV2](2)}
 	if g.get("nvmlDeviceGetMemoryInfo_v2", &v2) {
-		g.Memory.Total, g.Memory.Free, g.Memory.Reserved = &v2.Total, &v2.Free, source.Size(v2.Reserved)
+		g.Memory.Total = &v2.Total
+		g.Memory.Free = &v2.Free
+		g.Memory.Reserved = source.Size(v2.Reserved)
 		return
 	}
 	const getMemory = "nvmlDeviceGetMemoryInfo"

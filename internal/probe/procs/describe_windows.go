@@ -19,7 +19,9 @@ func newDescriber() describer {
 			return p
 		}
 		defer func() { _ = windows.CloseHandle(process) }()
-		p.User, p.Seconds, p.Script = userOf(process), secondsOf(process), scriptOf(process)
+		p.User = userOf(process)
+		p.Seconds = secondsOf(process)
+		p.Script = scriptOf(process)
 		return p
 	}
 }

@@ -32,6 +32,7 @@ func parseFdinfo(text string) client {
 		value = strings.TrimSpace(value)
 		switch {
 		case !isDRM, strings.HasPrefix(key, "engine-capacity-"), strings.HasPrefix(key, "total-cycles-"):
+			continue
 		case key == "client-id":
 			c.id = value
 		case key == "pdev":
@@ -41,7 +42,9 @@ func parseFdinfo(text string) client {
 		default:
 			for i, prefix := range memoryKeys {
 				if region, ok := strings.CutPrefix(key, prefix); ok && i >= exactness[region] {
-					c.memory[region], exactness[region], c.hasStats = amount(value), i, true
+					c.memory[region] = amount(value)
+					exactness[region] = i
+					c.hasStats = true
 				}
 			}
 		}

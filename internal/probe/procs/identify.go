@@ -37,7 +37,9 @@ func remembering(describe describer) describer {
 // withDescription adds what the system says of a process to what a driver has listed.
 func withDescription(listed, described device.Process) device.Process {
 	p := described
-	p.PID, p.Bytes, p.Role = listed.PID, listed.Bytes, listed.Role
+	p.PID = listed.PID
+	p.Bytes = listed.Bytes
+	p.Role = listed.Role
 	p.Command = cmp.Or(p.Command, listed.Command)
 	if !p.Computes() && stack.RunsGGML(baseName(p.Command)) { // through Vulkan or Metal, on any queue
 		p.Role = device.RoleCompute

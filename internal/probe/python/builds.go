@@ -28,7 +28,9 @@ func readTorch(e environment, dir string) (b device.Build) {
 	b.Version = assigned(text, "__version__")
 	switch hip, cuda, xpu := assigned(text, "hip"), assigned(text, "cuda"), assigned(text, "xpu"); {
 	case hip != "":
-		b.Vendor, b.Toolkit, b.Archs = device.AMD, hip, kernelTargets(dir)
+		b.Vendor = device.AMD
+		b.Toolkit = hip
+		b.Archs = kernelTargets(dir)
 		b.OwnHIP = bundledHIP(dir)
 	case cuda != "":
 		b.Vendor, b.Toolkit = device.NVIDIA, cuda

@@ -89,7 +89,10 @@ func (s *scan) readPCIeErrors(c *card) {
 			n = n.plus(received.minus(onPath).minus(others.errors))
 		}
 		if n != (errorCounts{}) {
-			entry.Shared, entry.Fatal, entry.NonFatal, entry.Corrected = others.exist, n[0], n[1], n[2]
+			entry.Shared = others.exist
+			entry.Fatal = n[0]
+			entry.NonFatal = n[1]
+			entry.Corrected = n[2]
 			found = append(found, entry)
 		}
 	}

@@ -44,7 +44,9 @@ func (s *scan) readAMD(c *card) {
 }
 
 func (s *scan) attachKFDNode(d *source.Reading, n kfdNode) {
-	d.KFDNode, d.UUID, d.Memory.Total = new(n.number), n.uuid, n.bank
+	d.KFDNode = new(n.number)
+	d.UUID = n.uuid
+	d.Memory.Total = n.bank
 	if n.renderMinor > 0 {
 		own := s.renderNode(n.renderMinor)
 		own.labels.Card = d.Labels.Card

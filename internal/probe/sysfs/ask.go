@@ -126,7 +126,9 @@ func (r *reader) begin(file string) bool {
 	}
 	waited, wasAbandoned := stuckReads.Load(stuckRead{r.known.found.inode, file})
 	stuck := wasAbandoned && waited.(time.Duration) >= r.shortestWait
-	r.file, r.reading, r.abandoned = file, !stuck, stuck
+	r.file = file
+	r.reading = !stuck
+	r.abandoned = stuck
 	return !stuck
 }
 

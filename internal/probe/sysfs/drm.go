@@ -43,6 +43,7 @@ func (s *scan) readPartitionCards(c *card) {
 	for i := range c.Partitions {
 		switch labels := &c.Partitions[i].Labels; {
 		case labels.Render == nil:
+			continue
 		case c.Labels.Render != nil && *c.Labels.Render == *labels.Render:
 			labels.Card = c.Labels.Card
 		default:

@@ -62,7 +62,9 @@ func parseKFDNode(number int, properties string) (n kfdNode, isGPU bool) {
 	}
 	const minorBits = 1<<20 - 1
 	location := uint32(get("location_id"))
-	bus, slot, function := location>>8&0xff, location>>3&0x1f, location&7
+	bus := location >> 8 & 0xff
+	slot := location >> 3 & 0x1f
+	function := location & 7
 	n = kfdNode{
 		number:      number,
 		location:    device.NewPCIAddr(uint32(get("domain")), bus, slot, function),

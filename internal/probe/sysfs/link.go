@@ -49,6 +49,7 @@ func (s *scan) askLink(c *card) {
 	const allOnes = 63
 	switch width := lanes(cardEnd + "current_link_width"); width {
 	case 0:
+		return
 	case allOnes:
 		c.Health.Add(device.FaultLost, "its PCIe link status reads as all ones")
 	default:

@@ -112,6 +112,7 @@ func (f *logFile) Read(buf []byte) (int, error) {
 		case errors.Is(err, unix.EPIPE):
 			f.overrun = true
 		case errors.Is(err, unix.EINTR):
+			continue
 		case err == nil, errors.Is(err, unix.EAGAIN):
 			return 0, io.EOF
 		default:

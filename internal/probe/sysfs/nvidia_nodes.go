@@ -36,7 +36,9 @@ func (s *scan) judgeNVIDIANodes(all []*card) {
 			}
 			c.Nodes = append(c.Nodes, own)
 		case !s.hasDev(), spare >= unplaced: // nothing speaks against it
+			continue
 		case madeOnDemand && len(minors) < len(cards): // its node may not have been made yet
+			continue
 		case spare == 0:
 			c.Nodes = append(c.Nodes, device.Node{Path: "/dev/nvidia*", Access: device.Missing})
 		case !c.Health.Faulty():

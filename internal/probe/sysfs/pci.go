@@ -76,7 +76,9 @@ func openFunction(bus dir, name string) (function, bool) {
 
 	// uevent has everything in one read, where the root has it.
 	f := parseUevent(directory.read("uevent"))
-	f.busEntry, f.dir, f.addr = entry, directory, addr
+	f.busEntry = entry
+	f.dir = directory
+	f.addr = addr
 	f.driver = cmp.Or(f.driverLink, f.driver)
 	for file, id := range map[string]*device.PCIID{"class": &f.class.PCIID, "vendor": &f.vendor, "device": &f.id} {
 		if !id.Known() {
@@ -149,10 +151,13 @@ func (f function) isSecondHead() bool {
 
 func (s *scan) newCard(f function, bindingKnown bool) *card {
 	c := &card{Reading: s.identify(f), dir: f.dir, drm: "drm", deviceID: f.id.Number(), found: f.busEntry}
-	c.ID, c.PCI, c.Driver = f.addr.String(), f.addr, f.driver
+	c.ID = f.addr.String()
+	c.PCI = f.addr
+	c.Driver = f.driver
 	c.Named = !pciids.IsPlaceholder(c.Name)
 	switch {
 	case f.driver != "" || s.isListedByDriver(f.addr):
+		return c
 	case bindingKnown:
 		c.Unbound = true
 	default:

@@ -40,9 +40,11 @@ func (s *scan) platformDevices() (devices []source.Reading) {
 		family := familyOf(p)
 		switch {
 		case p.isNotHardware():
+			continue
 		case p.isVirtio():
 			devices = append(devices, s.platformVirtio(p))
 		case p.driver == "etnaviv" && s.hasOnlyVivanteCoresWithout3D():
+			continue
 		case family != nil:
 			devices = append(devices, s.socGPU(p, family, all))
 		case s.root.exists(p.path + "/drm"):
@@ -119,7 +121,9 @@ func (p platformDevice) reading() source.Reading {
 
 func displayController(p platformDevice) source.Reading {
 	d := p.reading()
-	d.Kind, d.Name, d.Vendor = device.Display, "Display controller", device.UnknownVendor
+	d.Kind = device.Display
+	d.Name = "Display controller"
+	d.Vendor = device.UnknownVendor
 	if len(p.compatible) > 0 {
 		vendor, model, _ := strings.Cut(p.compatible[0], ",")
 		d.Vendor, _ = device.ParseVendor(vendor)

@@ -93,7 +93,10 @@ func (f *socFamily) model(p platformDevice) string {
 
 func (s *scan) socGPU(p platformDevice, family *socFamily, all []platformDevice) source.Reading {
 	d := p.reading()
-	d.Vendor, d.Name, d.Kind, d.Nodes = family.vendor, family.model(p), device.Integrated, p.render
+	d.Vendor = family.vendor
+	d.Name = family.model(p)
+	d.Kind = device.Integrated
+	d.Nodes = p.render
 	d.Memory = device.Memory{Unified: true, Total: s.ram.Total, Free: s.ram.Free}
 	d.Asleep = isAsleep(s.root, p.path)
 	d.Unbound = p.driver == ""

@@ -69,7 +69,9 @@ func (p platformDevice) isVirtio() bool { return strings.HasPrefix(p.driver, "vi
 
 func (s *scan) platformVirtio(p platformDevice) source.Reading {
 	d := p.reading()
-	d.Vendor, d.Name, d.Kind = "virtio", "Virtio GPU", device.Virtual
+	d.Vendor = "virtio"
+	d.Name = "Virtio GPU"
+	d.Kind = device.Virtual
 	drm, bound := virtioDRM(s.root, p.path)
 	listed := s.drmNodesIn(s.root, drm)
 	d.Nodes, d.Labels = listed.render, listed.labels

@@ -94,9 +94,11 @@ func hideUnreported(n *kit.Numbering, units, visible []*device.Device, hiddenBy 
 		named := byUUID && slices.Contains(visible, d)
 		switch {
 		case d.Reported(device.CUDA):
+			continue
 		case named && answered: // granted, but not visible beside a MIG slice
 			kit.Hide(d, device.CUDA, "")
 		case named:
+			continue
 		case answered, byUUID && readingIsSure:
 			kit.Hide(d, device.CUDA, hiddenBy)
 		case len(visible) < len(units):

@@ -32,6 +32,7 @@ func linksDown(inv *device.Inventory, d *device.Device) device.Verdict {
 	text := fmt.Sprintf("%d of its %d NVLinks", links.Down, links.Links)
 	switch {
 	case links.Down == 0, d.MIG, hasLinksDisabled(d):
+		return device.Verdict{}
 	case links.Switched:
 		return device.Impaired(device.CodeNVLink, text+" to the NVSwitches are down",
 			checkFabricManager(inv, d)+"; "+repairLinks)

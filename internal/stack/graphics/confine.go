@@ -140,6 +140,7 @@ func (j *Job) assumedView() *device.Inventory {
 func (j *Job) confineVulkan() error {
 	switch own := j.Devices[0]; {
 	case !j.mustSelect():
+		return nil
 	case j.selected != nil:
 		j.Settings = append(j.Settings, j.selection...)
 		j.Adopt(j.selected)

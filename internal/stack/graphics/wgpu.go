@@ -90,6 +90,7 @@ func nameDerived(inv *device.Inventory, group []*device.Device, counts map[devic
 	for nth, d := range group {
 		switch {
 		case d.In(inv.WgpuRuntime()): // listed, but hidden by wgpu or not told from its identical card
+			continue
 		case len(group) == 1 && isReachable(d), inLoaderOrder:
 			d.Names.Wgpu = wgpuName(d.Kind, nth, counts)
 		case !answered && !mayBeListed(d):

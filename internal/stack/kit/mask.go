@@ -42,6 +42,7 @@ func (r Reading) EndAt(entry string, count int) Reading {
 	entry = strings.TrimSpace(entry)
 	switch {
 	case entry == Nothing || entry == "NoDevFiles": // the usual ways, Slurm's among them, to hide GPUs on purpose
+		return r
 	case len(r.Visible) == 0:
 		r.Problem = fmt.Sprintf("entry %.60q does not name exactly one of the %d GPUs, so all are hidden", entry, count)
 	default:

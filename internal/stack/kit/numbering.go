@@ -57,6 +57,7 @@ func (n *Numbering) ApplyOrder(r device.Runtime, units, visible []*device.Device
 		index := slices.Index(visible, d)
 		switch expected := index >= 0; {
 		case d.Reported(r) && !expected:
+			continue
 		case !expected:
 			Hide(d, r, hiddenBy(d))
 		case answered && !d.Reported(r):

@@ -60,6 +60,7 @@ func unretiredPages(_ *device.Inventory, d *device.Device) device.Verdict {
 func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 	switch {
 	case !d.State.Usable() || d.Split():
+		return device.Verdict{}
 	case d.Driver == "radeon":
 		fix := "for Vulkan, boot with radeon.si_support=0 amdgpu.si_support=1 radeon.cik_support=0 amdgpu.cik_support=1"
 		if isBeforeAMDGPU(d) {
@@ -75,6 +76,7 @@ func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 		}
 		switch {
 		case d.NotPassedIn():
+			return v
 		case IsInstinct(d) && !inv.InContainer && d.Nodes.Any(device.Open):
 			v = device.Broken(device.CodeCannotCompute, "the kernel's KFD topology does not list it, so ROCm cannot use it",
 				"see why in: sudo dmesg | grep kfd").In(device.HIP)

@@ -63,6 +63,7 @@ func hideUnreported(n *kit.Numbering, units, visible []*device.Device, hiddenBy 
 	for _, d := range units {
 		switch {
 		case d.Reported(device.LevelZero):
+			continue
 		case answered, !tiled && !slices.Contains(visible, d):
 			kit.Hide(d, device.LevelZero, hiddenBy)
 		case tiled && hiddenBy != "":

@@ -53,6 +53,7 @@ func readMask(mask, hierarchy string, count int) (r kit.Reading) {
 		case !ok:
 			return kit.Reading{Problem: fmt.Sprintf("entry %.60q is not a number, so the runtime does not start", text)}
 		case entry.card == -1: // hides on purpose
+			continue
 		case entry.card < 0, entry.card >= count, entry.isIgnored(isFlat(hierarchy), false):
 			r.Problem = fmt.Sprintf("entry %.60q names none of the %d GPUs and is ignored", text, count)
 		case !slices.Contains(r.Visible, entry.card):

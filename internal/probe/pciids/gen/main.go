@@ -64,10 +64,12 @@ func readPCIIDs(text string) map[string]string {
 		id, name, _ := strings.Cut(strings.TrimSpace(line), "  ")
 		switch {
 		case line[0] == '#' || name == "" || strings.HasPrefix(line, "\t\t"):
+			continue
 		case line[0] != '\t':
 			n, _ := strconv.ParseUint(id, 16, 32)
 			vendorID, vendor = id, device.VendorOfID(uint32(n))
 		case vendor == device.UnknownVendor || !isGPU(vendorID, name):
+			continue
 		case vendorID == intel && strings.Contains(name, "Graphics Controller"):
 			names[vendorID+id] = intelFiller.ReplaceAllString(product(name), "")
 		default:

@@ -111,7 +111,7 @@ type Probe struct {
 	Detail string      `json:"detail,omitempty"`
 	Path   string      `json:"path,omitempty"` // the file that was loaded
 	// Directory is where the library is installed, if that is off the loader's path.
-	Directory string `json:"directory,omitempty"`
+	Directory string `json:"folder,omitempty"`
 	// Version is the library's own; CUDAVersion the newest CUDA that the driver runs.
 	Version     string `json:"version,omitempty"`
 	CUDAVersion string `json:"cuda_version,omitempty"`

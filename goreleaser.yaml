@@ -33,7 +33,7 @@ archives:
       - NOTICE
       - README.md
       - CHANGELOG.md
-      - docs/*
+      - docs/**/*
       - examples/*
       - {src: build/man/*, dst: man, strip_parent: true}
       - {src: build/completions/*, dst: completions, strip_parent: true}
@@ -61,6 +61,11 @@ nfpms:
       - {src: build/completions/devctl.zsh, dst: /usr/share/zsh/site-functions/_devctl, packager: apk}
       - {src: LICENSE, dst: /usr/share/doc/devctl/copyright}
       - {src: NOTICE, dst: /usr/share/doc/devctl/NOTICE}
+      - {src: README.md, dst: /usr/share/doc/devctl/README.md}
+      - {src: CHANGELOG.md, dst: /usr/share/doc/devctl/CHANGELOG.md}
+      - {src: LICENSE, dst: /usr/share/doc/devctl/LICENSE}
+      - {src: docs, dst: /usr/share/doc/devctl/docs, type: tree}
+      - {src: examples, dst: /usr/share/doc/devctl/examples, type: tree}
       - {src: packaging/tmpfiles.conf, dst: /usr/lib/tmpfiles.d/devctl.conf}
     scripts:
       postinstall: packaging/postinstall

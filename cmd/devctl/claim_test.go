@@ -262,7 +262,7 @@ func TestJobsInsideAJobShareItsGPUs(t *testing.T) {
 	if out, err := cmd.Output(); string(out) != "0000:01:00.0\n0000:02:00.0\n" {
 		t.Errorf("got %q, %v", out, err)
 	}
-	s.mustRefuse("has only 2", outer("unset CUDA_VISIBLE_DEVICES; "+inner("-n 3 --wait 1h", "true"))...)
+	s.mustRefuse("only 2 can be used", outer("unset CUDA_VISIBLE_DEVICES; "+inner("-n 3 --wait 1h", "true"))...)
 
 	// The variable of a job that has ended gives no right to the GPUs of the next.
 	stale := strings.TrimSpace(s.mustRun(outer("echo $DEVCTL_CLAIM")...))

@@ -24,6 +24,15 @@ type computer struct {
 	libraries []string
 }
 
+func readComputer(t *testing.T, file string) (computer, *txtar.Archive) {
+	archive, err := txtar.ParseFile(file)
+	if err != nil {
+		t.Fatal(err)
+	}
+	spec, libraries := archive.Files[0], archive.Files[1]
+	return computer{string(spec.Data), strings.Fields(string(libraries.Data))}, archive
+}
+
 // runGallery types each transcript's commands into the shell that start returns, and compares what they print.
 func runGallery(t *testing.T, system string, start func(*testing.T, computer) (shell func(command string) *exec.Cmd)) {
 	files, _ := filepath.Glob(filepath.Join("testdata", "gallery", system, "*.txtar"))
@@ -32,19 +41,10 @@ func runGallery(t *testing.T, system string, start func(*testing.T, computer) (s
 	}
 	for _, file := range files {
 		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) {
-			archive, err := txtar.ParseFile(file)
-			if err != nil {
-				t.Fatal(err)
-			}
-			spec, libraries, transcript := archive.Files[0], archive.Files[1], &archive.Files[2]
-			shell := start(t, computer{string(spec.Data), strings.Fields(string(libraries.Data))})
-			var seen strings.Builder
-			for line := range strings.Lines(string(transcript.Data)) {
-				if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
-					seen.WriteString(line + inTerminal(shell(strings.TrimSpace(command))))
-				}
-			}
-			transcript.Data = []byte(seen.String())
+			c, archive := readComputer(t, file)
+			shell, transcript := start(t, c), &archive.Files[2]
+			run := func(command string) string { return inTerminal(shell(command)) }
+			transcript.Data = []byte(replay(string(transcript.Data), run))
 			golden(t, file, string(txtar.Format(archive)))
 		})
 	}
@@ -85,21 +85,37 @@ func install(t *testing.T, from string, libraries []string) string {
 	return dir
 }
 
-func TestLinuxGallery(t *testing.T) {
+// startLinux returns the shell of a computer's owner.
+func startLinux(t *testing.T, c computer) func(command string) *exec.Cmd {
 	fakes := needFakes(t)
 	if os.Getuid() != 0 {
 		testbed.Lacking(t, "root, to act as an ordinary user")
 	}
-	runGallery(t, "linux", func(t *testing.T, c computer) func(string) *exec.Cmd {
-		root, home, libraries := testbed.Root(t, c.spec), openDirectory(t), install(t, fakes, c.libraries)
-		return func(command string) *exec.Cmd {
-			cmd := exec.Command(testbed.Repository("scripts/on-machine"), root, "sh", "-c", command)
-			cmd.Dir = home
-			cmd.Env = []string{
-				"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + home, "DEVCTL_LOCK_DIR=" + home + "/locks",
-				"LD_LIBRARY_PATH=" + libraries, "OCL_ICD_VENDORS=/nonexistent",
-			}
-			return cmd
+	root, home, libraries := testbed.Root(t, c.spec), openDirectory(t), install(t, fakes, c.libraries)
+	return func(command string) *exec.Cmd {
+		cmd := exec.Command(testbed.Repository("scripts/on-machine"), root, "sh", "-c", command)
+		cmd.Dir = home
+		cmd.Env = []string{
+			"PATH=" + bin + ":/usr/bin:/bin", "HOME=" + home, "DEVCTL_LOCK_DIR=" + home + "/locks",
+			"LD_LIBRARY_PATH=" + libraries, "OCL_ICD_VENDORS=/nonexistent",
 		}
-	})
+		return cmd
+	}
+}
+
+func TestLinuxGallery(t *testing.T) { runGallery(t, "linux", startLinux) }
+
+// A block of the manual that starts with "console NAME" shows what the owner of that computer sees.
+func TestConsoleBlocksOnTheGallerysComputers(t *testing.T) {
+	onComputer := blocks(`console ([\w-]+)`)
+	for _, page := range pages() {
+		text, _ := os.ReadFile(page)
+		golden(t, page, onComputer.ReplaceAllStringFunc(string(text), func(block string) string {
+			name := onComputer.FindStringSubmatch(block)[1]
+			c, _ := readComputer(t, filepath.Join("testdata", "gallery", "linux", name+".txtar"))
+			shell := startLinux(t, c)
+			run := func(command string) string { return inTerminal(shell(command)) }
+			return "```console " + name + "\n" + replay(block, run) + "```"
+		}))
+	}
 }

@@ -41,7 +41,7 @@ func TestMain(m *testing.M) {
 var fakes = sync.OnceValues(func() (string, error) {
 	dir := filepath.Join(bin, "fakes")
 	if os.Getenv("CUDA_INCLUDE") == "" || runtime.GOOS != "linux" {
-		return "", errors.New("Linux, gcc, the vendors' headers and CUDA_INCLUDE; see docs/development.md")
+		return "", errors.New("Linux, gcc, the vendors' headers and CUDA_INCLUDE; see docs/dev/development.md")
 	}
 	for _, args := range [][]string{{testbed.Repository("internal/testbed/fakes/build"), "linux", dir}, {"unshare", "--map-root-user", "--mount", "true"}} {
 		if out, err := exec.Command(args[0], args[1:]...).CombinedOutput(); err != nil {

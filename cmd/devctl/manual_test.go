@@ -16,9 +16,13 @@ import (
 	"devctl/internal/testbed"
 )
 
-func pages() []string {
-	docs, _ := filepath.Glob(testbed.Repository("docs/*.md"))
-	return append(docs, testbed.Repository("README.md"))
+// pages lists the files of the manual.
+func pages() (files []string) {
+	for _, pattern := range []string{"README.md", "CHANGELOG.md", "examples/*.md", "docs/*.md", "docs/*/*.md"} {
+		found, _ := filepath.Glob(testbed.Repository(pattern))
+		files = append(files, found...)
+	}
+	return files
 }
 
 func blocks(language string) *regexp.Regexp {
@@ -35,21 +39,53 @@ func golden(t *testing.T, path, want string) {
 	}
 }
 
+// replay returns a transcript with each of its commands followed by what run gives for it.
+func replay(transcript string, run func(command string) (output string)) string {
+	var fresh strings.Builder
+	for line := range strings.Lines(transcript) {
+		if command, isCommand := strings.CutPrefix(line, "$ "); isCommand {
+			fresh.WriteString(line + run(strings.TrimSpace(command)))
+		}
+	}
+	return fresh.String()
+}
+
+// These blocks need no particular machine. Those that name one are tested with the gallery.
 func TestConsoleBlocksShowRealOutput(t *testing.T) {
+	run := func(command string) string {
+		cmd := exec.Command("sh", "-c", command)
+		cmd.Dir, cmd.Env = testbed.Repository("."), append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"))
+		out, _ := cmd.CombinedOutput()
+		return string(out)
+	}
+	for _, page := range pages() {
+		t.Run(filepath.Base(page), func(t *testing.T) {
+			text, _ := os.ReadFile(page)
+			if _, err := exec.LookPath("jq"); err != nil && strings.Contains(string(text), "$ jq ") {
+				testbed.Lacking(t, "jq")
+			}
+			golden(t, page, blocks("console").ReplaceAllStringFunc(string(text), func(block string) string {
+				return "```console\n" + replay(block, run) + "```"
+			}))
+		})
+	}
+}
+
+func TestLinksLeadToPagesAndHeadings(t *testing.T) {
+	link, notInAnchors := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`), regexp.MustCompile(`[^\w\n #-]`)
 	for _, page := range pages() {
 		text, _ := os.ReadFile(page)
-		golden(t, page, blocks("console").ReplaceAllStringFunc(string(text), func(block string) string {
-			fresh := "```console\n"
-			for line := range strings.Lines(block) {
-				if command, ok := strings.CutPrefix(line, "$ "); ok {
-					cmd := exec.Command("sh", "-c", command)
-					cmd.Dir, cmd.Env = testbed.Repository("."), append(os.Environ(), "PATH="+bin+":"+os.Getenv("PATH"))
-					out, _ := cmd.CombinedOutput()
-					fresh += line + string(out)
-				}
+		for _, m := range link.FindAllStringSubmatch(string(text), -1) {
+			target, anchor := page, m[2]
+			if m[1] != "" {
+				target = filepath.Join(filepath.Dir(page), m[1])
 			}
-			return fresh + "```"
-		}))
+			content, err := os.ReadFile(target)
+			slugs := strings.ReplaceAll(notInAnchors.ReplaceAllString(strings.ToLower(string(content)), ""), " ", "-")
+			if err != nil || anchor != "" && !strings.Contains(slugs, "#-"+anchor+"\n") {
+				t.Errorf("%s has a dead link: %s", page, m[0])
+			}
+		}
 	}
 }
 

@@ -35,7 +35,7 @@ func TestOnRandomMachinesAJobSeesExactlyItsFreeGPUs(t *testing.T) {
 			out, _ := job.Output()
 			t.Logf("%q under %q: %s", spec, mask, &said)
 			if !strings.Contains(said.String(), "running on") {
-				if !regexp.MustCompile("cannot find|no .*GPU is free|the job needs").MatchString(said.String()) {
+				if !regexp.MustCompile("no .*GPU is free|the job needs").MatchString(said.String()) {
 					t.Error("the job neither ran nor was refused")
 				}
 				return

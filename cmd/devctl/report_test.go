@@ -108,7 +108,7 @@ func TestAMorningsReportIsShortAndInOrder(t *testing.T) {
 	for pattern, want := range map[string]int{
 		`\Aerror: attention needed on 30 of 500 hosts`: 1,
 		`\[kernel-log\]`: 1, `24 × H100`: 1, `\[memory-errors\]`: 1, `\[lost\]`: 1, `\[link-degraded\]`: 1, `\[nvlink\]`: 1,
-		`\[unreachable\]`: 2, `\[outlier\]`: 3, `gpu\d+: has a GPU count of 7`: 1, `torch`: 0,
+		`\[unreachable\]`: 2, `\[outlier\]`: 3, `gpu\d+: has 7 GPUs`: 1, `torch`: 0,
 	} {
 		if got := len(regexp.MustCompile(pattern).FindAllString(report, -1)); got != want {
 			t.Errorf("%s is there %d times, not %d", pattern, got, want)

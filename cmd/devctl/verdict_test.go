@@ -90,7 +90,7 @@ func TestEveryCodeIsListedAndDocumented(t *testing.T) {
 	}
 	listed := slices.Sorted(slices.Values(device.Codes))
 	// A row may have several codes.
-	if rows := matches("(?m)^\\| (`[a-z`, -]+`) \\| (?:error|warning|info)", "docs/findings.md"); !slices.Equal(rows, listed) {
-		t.Errorf("docs/findings.md has rows for %v, but device.Codes has %v", rows, listed)
+	if rows := matches("(?m)^\\| (`[a-z`, -]+`) \\| (?:error|warning|info)", "docs/reference/findings.md"); !slices.Equal(rows, listed) {
+		t.Errorf("docs/reference/findings.md has rows for %v, but device.Codes has %v", rows, listed)
 	}
 }

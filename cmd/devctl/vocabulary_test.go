@@ -151,7 +151,7 @@ func wgpuTable(t *testing.T) string {
 // The manual's conversion tables are what this walk finds.
 func TestEveryCoreNameThroughEveryConversion(t *testing.T) {
 	tables := dlpackTable(t) + "\n" + torchTable(t) + "\n" + wgpuTable(t)
-	page := testbed.Repository("docs/notations.md")
+	page := testbed.Repository("docs/convert.md")
 	text, _ := os.ReadFile(page)
 	const begin, end = "<!-- generated: conversions -->\n", "<!-- end -->"
 	generated := regexp.MustCompile("(?s)" + begin + ".*?" + end)

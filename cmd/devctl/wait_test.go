@@ -245,7 +245,7 @@ func TestACardWithAClaimedSliceIsNeverHandedOut(t *testing.T) {
 	s := shareWithDrivers(t, "h100 mig=1", "mig mem=40000", "mig mem=40000")
 	first := s.occupy()
 	s.occupy()
-	s.mustRefuse("cannot find", "best", "--probe", "files", "--", "true")
+	s.mustRefuse("the job needs", "best", "--probe", "files", "--", "true")
 
 	// This waiter's file is gone by the time that it asks the driver again.
 	binary := filepath.Join(t.TempDir(), "devctl")

@@ -38,16 +38,19 @@ func newBest(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "best [flags] [-- COMMAND...]", SuggestFor: []string{"pick", "run", "exec", "select"},
 		Short: "Pick the best device, and optionally run a job on it",
-		Long: `Pick the best device: discrete, then integrated, virtual and the CPU. Within a
-kind, a free GPU comes first, then the one with the most memory, then the newest.
+		Long: `Pick the best device. Discrete GPUs come first, then integrated GPUs, virtual
+GPUs and the CPU. Within a kind, devctl prefers a free GPU, then the one with
+the most memory, then the newest. Without a command, it only prints its choice.
 
-With a command, take a free GPU, claim it for as long as the command runs, and
-hide its vendor's other GPUs. DEVCTL_DEVICE has its name, and the exit status is
-the command's.
+With a command after --, devctl runs it on a free GPU and hides that vendor's
+other GPUs from it. It claims the GPU until the command ends, so that no other
+"devctl best" takes it. The variable DEVCTL_DEVICE holds the device's name, such
+as cuda:0, and the exit status is the command's.
 
-A GPU is free if no job has claimed it, computes on it or keeps it busy, and half
-of its memory is free. A desktop is no job. If no GPU is free, best fails and
-says who has them. Add --wait to queue, or --min-free if the job can share a GPU.`,
+A GPU is free unless a job has claimed it, is computing on it, keeps it busy or
+holds over half of its memory. A desktop or a browser does not count as a job.
+If no GPU is free, best fails and says who has them. Add --wait to join a queue,
+or --min-free to share a GPU.`,
 		Example: `  devctl best -- python train.py
   devctl best -n 2 --wait 8h -- torchrun --nproc-per-node 2 train.py
   devctl best --min-free 20GiB -- python evaluate.py
@@ -75,28 +78,28 @@ says who has them. Add --wait to queue, or --min-free if the job can share a GPU
 
 func (o *bestOptions) addFlags(f flags) {
 	f.SetInterspersed(false) // what follows a program's name is the program's, even without --
-	f.notation(&o.request.For, "for", "print only the name, in this notation")
-	f.BoolVar(&o.bare, "bare", false, "with --for, print only the number")
+	f.notation(&o.request.For, "for", "print the name in this notation, such as torch;\nwith a command, put it in DEVCTL_DEVICE")
+	f.BoolVar(&o.bare, "bare", false, "with --for, print only the index")
 	f.vendor(&o.request.Vendor, "only this vendor's GPUs: nvidia, amd, intel, apple, …")
 	f.kinds(&o.request.Kinds)
 	f.add(option{
-		name: "min-free", value: "size", usage: "share a GPU that has this much free, such as 20GiB",
+		name: "min-free", value: "size", usage: "take a GPU with this much free memory, such as\n20GiB, even if it is in use",
 		set: into(&o.request.MinFree, parseSize),
 	})
 	f.add(option{
-		name: "count", short: "n", value: "N", usage: "exactly N devices of one vendor and kind",
+		name: "count", short: "n", value: "N", usage: "pick N GPUs of one vendor and kind",
 		set: into(&o.request.Count, parseCount),
 	})
-	f.BoolVar(&o.request.Idle, "idle", false, "only GPUs with no compute process and a load under 10%")
+	f.BoolVar(&o.request.Idle, "idle", false, "only GPUs with no job and a load under 10%")
 	f.BoolVar(&o.request.GPU, "gpu", false, "fail rather than pick the CPU")
-	f.BoolVar(&o.explain, "explain", false, "show on standard error why each device won or lost")
-	f.BoolVar(&o.printEnv, "env", false, "print shell lines that leave only the choice visible")
+	f.BoolVar(&o.explain, "explain", false, "say why each device won or lost")
+	f.BoolVar(&o.printEnv, "env", false, "print a job's variables as shell commands, for eval")
 	f.add(option{
-		name: "shell", value: "name", usage: "the dialect of --env: sh, fish or powershell",
+		name: "shell", value: "name", usage: "the shell for --env: sh, fish or powershell",
 		choices: render.ShellNames, set: into(&o.shell, parseShell),
 	})
 	f.add(option{
-		name: "wait", value: "time", usage: "queue this long for a GPU, such as 8h or 2d",
+		name: "wait", value: "time", usage: "wait this long for a free GPU, such as 8h or 2d",
 		set: into(&o.wait, parseDuration),
 	})
 	o.output.addNoHeader(f, "a table or CSV")
@@ -116,7 +119,7 @@ func (o *bestOptions) takeCommand(args []string, afterDashes bool) error {
 	printsNames := o.request.For != nil && !hasJob && !o.printEnv && o.format == render.Table
 	switch {
 	case hasJob && !afterDashes && strings.Trim(args[0], "0123456789,") == "":
-		return usageError{hint.Errorf("for that many GPUs, write -n "+args[0]+"; for that very GPU, "+
+		return usageError{hint.Errorf("for that many GPUs, write -n "+args[0]+"; for the GPU with that number, "+
 			"put CUDA_VISIBLE_DEVICES="+args[0]+" before devctl", "unexpected number %.40q", args[0])}
 	case hasJob && !afterDashes:
 		return usageError{hint.Errorf("as in: devctl best -- "+device.Brief(args[0], 40)+" …",
@@ -124,9 +127,9 @@ func (o *bestOptions) takeCommand(args []string, afterDashes bool) error {
 	case afterDashes && !hasJob:
 		return misuse("no command follows --")
 	case o.printEnv && hasJob:
-		return misuse("--env prints the environment and a command gets it; give one")
+		return misuse("give either --env or a command, not both")
 	case o.bare && !printsNames:
-		return misuse("--bare prints the number of a name, so it needs --for, and takes no command, --env or -o")
+		return misuse("--bare needs --for, and cannot be used with a command, --env or -o")
 	case o.printEnv && o.format != render.Table:
 		return misuse("--env prints shell lines, so it takes no -o")
 	}

@@ -28,7 +28,7 @@ func (o *bestOptions) withNextStep(err error, choice job.Choice) error {
 	if o.wait > 0 {
 		steps = append(steps, "it was "+job.Ordinal(choice.Position)+" in the queue; try again with a longer --wait")
 	} else {
-		steps = append(steps, "to wait for it, as the "+job.Ordinal(choice.Position)+" in the queue: "+o.commandWith("--wait 8h"))
+		steps = append(steps, "to wait (the job would be "+job.Ordinal(choice.Position)+" in the queue): "+o.commandWith("--wait 8h"))
 	}
 	if refusal.CanShare {
 		steps = append(steps, "to share a GPU, say how much memory the job needs: "+o.commandWith("--min-free 4GiB"))

@@ -23,11 +23,16 @@ func newCheck(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "check", SuggestFor: []string{"doctor", "health", "diagnose"},
 		Short: "Say why a GPU cannot be used, on one machine or many",
-		Long: `Print what is wrong with this machine's GPUs, each finding with its fix, and
-what was not checked. Given the inventories of many hosts, also report those
-that differ from their peers or did not answer.
+		Long: `Check this machine's GPUs, their drivers, and the installed torch, JAX and
+TensorFlow. Each problem is printed with a fix, and ends with a code in brackets
+that --ignore and --fail-on accept. The last lines say what was not checked.
 
-Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not tell or wrong usage.`,
+To check a cluster, collect "devctl list -o jsonl" from each host and pass the
+result to --inventory. check then also reports hosts that differ from the others
+or did not answer.
+
+The exit status is 0 if all is well, 1 for warnings and 2 for errors. It is 3 if
+devctl could not tell, or if an option is wrong.`,
 		Example: `  devctl check
   devctl check --expect 8xH100 --ignore link-degraded:3
   clush -w 'gpu[1-8]' devctl list --probe check -o jsonl > answers 2>&1
@@ -37,24 +42,24 @@ Exit status: 0 healthy, 1 warnings, 2 errors, 3 could not tell or wrong usage.`,
 	}
 	f := flagsOf(cmd)
 	f.add(option{
-		name: "expect", value: "gpus", usage: "require 8, 8xH100 or 'gpu[1-4]=8xamd' (repeatable)",
+		name: "expect", value: "gpus", usage: "fail unless the machine has these GPUs, such as 8\nor 8xH100; for some hosts, 'gpu[1-4]=8'",
 		set: appendEach(&o.policy.Expect, fleet.ParseExpectation),
 	})
 	f.add(option{
-		name: "ignore", value: "code", usage: "make [HOSTS=]CODE[:DEVICE] mere info (repeatable)",
+		name: "ignore", value: "code", usage: "do not fail for this finding: link-degraded, or\nlink-degraded:3 for GPU 3 only (repeatable)",
 		choices: wordsOf(device.Codes), set: appendEach(&o.policy.Ignore, fleet.ParseIgnore),
 	})
 	failures := append(words([]device.Severity{device.Warning, device.Error}), words(device.Codes)...)
 	f.add(option{
-		name: "fail-on", value: "a,b", usage: "warning (default); error, and any warnings' codes",
+		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\nadd codes to fail on too: error,link-degraded",
 		choices: wordsOf(failures), set: eachWord(appendNew((*[]string)(&o.policy.FailOn), oneOf(failures))),
 	})
-	f.BoolVar(&o.policy.Visible, "visible", false, "check and count only this job's GPUs")
+	f.BoolVar(&o.policy.Visible, "visible", false, "skip GPUs that are hidden from this job or container")
 	f.add(option{
-		name: "hosts", value: "range", usage: "require an inventory from each of 'gpu[001-128]'", set: o.policy.Hosts.Add,
+		name: "hosts", value: "range", usage: "the hosts that must answer, such as 'gpu[001-128]'", set: o.policy.Hosts.Add,
 	})
 	f.add(option{
-		name: "python", value: "path", usage: "ask torch, JAX and TensorFlow in this Python or venv",
+		name: "python", value: "path", usage: "import torch, JAX and TensorFlow in this Python or\nvenv, and compare the GPUs that they see",
 		set: once(into(&o.python, parsePath)),
 	})
 	// This takes the place of the option that all commands share, to allow one more format.
@@ -77,9 +82,9 @@ func (o *checkOptions) run() error {
 	env := o.src.env
 	switch {
 	case !o.policy.Hosts.IsEmpty() && !o.src.isSaved():
-		return misuse("--hosts says whose inventories must be there, and so needs --inventory; devctl contacts no host")
+		return misuse("--hosts needs --inventory: it lists the hosts whose inventories you collected, and devctl contacts no host itself")
 	case o.python != "" && o.src.isElsewhere():
-		return misuse("--python asks the frameworks on this machine, and so cannot go with --root or --inventory")
+		return misuse("--python imports the frameworks on this machine, so it cannot be used with --root or --inventory")
 	}
 	o.src.machine.Python = o.python
 	o.src.machine.Wake = device.WakeAll // whether a sleeping GPU works can only be learnt by waking it
@@ -93,7 +98,7 @@ func (o *checkOptions) run() error {
 		case h.IsOtherText:
 			survey.AddOtherText(h.Problem.Error())
 			if o.format == render.Nodeset || o.format == render.CSV { // which show only findings
-				env.say("some of the input is no inventory, so hosts may be missing; pass --hosts, if you have not")
+				env.say("some of the input is not an inventory, so hosts may be missing; pass --hosts, if you have not")
 			}
 		default:
 			survey.AddSilent(h.Name, h.Problem.Error())
@@ -109,7 +114,7 @@ func (o *checkOptions) run() error {
 	if o.format == render.Nodeset {
 		_, nameless := report.Failing()
 		for _, host := range nameless {
-			env.say(strconv.Quote(host) + " fails too, but is no host's name; -o table says why it fails")
+			env.say(strconv.Quote(host) + " fails too, but is not a host name; -o table says why it fails")
 		}
 	}
 	err = o.output.emit(env.Out, o.format, func(out destination) error { return out.Check(report) })

@@ -11,7 +11,9 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode/utf8"
 
+	"devctl/internal/notation"
 	"devctl/internal/probe"
 	"devctl/internal/testbed"
 )
@@ -262,5 +264,27 @@ func TestABuildFromACloneIsKnownByItsCommit(t *testing.T) {
 	info.Settings = append(info.Settings, debug.BuildSetting{Key: "vcs.modified", Value: "true"})
 	if got := versionOfBuild(info); got != "0123456 (2026-12-30, modified)" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestHelpListsEveryNotationWithANameThatItReads(t *testing.T) {
+	help := run("", "convert", "--help").stdout
+	for _, n := range notation.All {
+		if !strings.Contains(help, "\n  "+n.Name+" ") || n.About == "" {
+			t.Errorf("the help does not explain %s", n.Name)
+		}
+		if _, err := notation.Parse(n.Example, n); err != nil {
+			t.Errorf("the example of %s: %v", n.Name, err)
+		}
+	}
+}
+
+func TestHelpFitsEightyColumns(t *testing.T) {
+	for _, command := range Commands().Commands() {
+		for line := range strings.Lines(run("", command.Name(), "--help").stdout) {
+			if utf8.RuneCountInString(strings.TrimRight(line, "\n")) > 80 {
+				t.Errorf("%s: %s", command.Name(), line)
+			}
+		}
 	}
 }

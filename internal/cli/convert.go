@@ -32,22 +32,19 @@ func newConvert(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "convert [NAME...]", SuggestFor: []string{"translate"},
 		Short: "Translate device names between notations",
-		Long: `Translate each name for this machine. Names come from the arguments, or one a
-line from standard input; each input line gives one output line. Without --to,
-show every translation that exists.
+		Long: `Convert each device name to the notation that --to names. Without --to, show the
+device's name in every notation.
 
-The notations are torch, dlpack, wgpu, pci, uuid, nvml (nvidia-smi's index),
-amd-smi, ggml and ggml-vulkan (llama.cpp), tensorflow, jax, drm (device nodes),
-cdi (containers), vulkan, opencl, id, vendor, dlpack-name, cargo-feature,
-ferrotorch and train-station. A list such as cuda:0,cuda:1 converts to a list.
-A GPU's number in "devctl list" is a name too.
+Give the names as arguments, or one on each line of standard input. Each gives
+one line of output, and a list such as cuda:0,cuda:1 converts to a list. A GPU's
+number in "devctl list" is a name too.
 
-torch and DLPack share their index. Between other notations the device is looked
-up; where the machine has no GPU that a name could mean, cuda:N is read as
-DiscreteGpu(N), with a note on standard error.
+By default devctl looks the device up on this machine, so the answer can differ
+between machines. With --resolve=never it reads nothing of the machine, and a
+script gets the same answer everywhere. cuda:N then means an NVIDIA GPU, unless
+you pass --vendor amd.
 
-With --resolve=never the machine is not read at all, so a script gets the same
-answer everywhere. cuda:N is then NVIDIA's, unless --vendor says otherwise.`,
+` + notationsHelp(),
 		Example: `  devctl convert cuda:0
   devctl convert --to torch nvml:1
   devctl convert --to nvml --bare cuda:0,cuda:1
@@ -57,16 +54,16 @@ answer everywhere. cuda:N is then NVIDIA's, unless --vendor says otherwise.`,
 		ValidArgsFunction: completeNames(global.src),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if o.bare && o.to == nil {
-				return misuse("--bare needs --to, which says whose number to print")
+				return misuse("--bare needs --to, as in --to nvml --bare")
 			}
 			return o.run(cmd, args, o.convert)
 		},
 	}
 	f := flagsOf(cmd)
-	f.notation(&o.to, "to", "the notation to print")
-	o.addFlags(f, "look names up: auto, always or never")
-	f.BoolVar(&o.bare, "bare", false, "print only the number")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert pinned and managed memory to torch")
+	f.notation(&o.to, "to", "the notation to convert to")
+	o.addFlags(f, "auto (default) reads the machine if that helps;\nalways fails unless the device is here;\nnever does not read the machine")
+	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert DLPack's memory types 3, 11 and 13 too")
 	return cmd
 }
 

@@ -69,7 +69,7 @@ func (l *listing) matches(d *device.Device) bool {
 	return rightVendor && rightKind
 }
 
-// streamHosts hands write the hosts as they are read, with their claims, after a look at whether there is a second.
+// streamHosts hands write the hosts as they are read, with their claims, after checking whether there is a second.
 func (s *source) streamHosts(need device.Need, write func(hosts iter.Seq[*device.Inventory], many bool) error) error {
 	var readErr error
 	next, stop := iter.Pull(func(yield func(*device.Inventory) bool) {

@@ -62,7 +62,7 @@ func (o *option) complete(_ *cobra.Command, _ []string, typed string) ([]string,
 func (f flags) format(format *render.Format, own ...render.Format) {
 	formats := slices.Concat(render.Formats, own)
 	f.add(option{
-		name: "output", short: "o", value: "format", usage: strings.Join(words(formats), ", "),
+		name: "output", short: "o", value: "format", usage: "one of " + strings.Join(words(formats), ", "),
 		choices: wordsOf(formats), set: into(format, oneOf(formats)),
 	})
 }
@@ -74,7 +74,7 @@ func (f flags) vendor(v *device.Vendor, usage string) {
 
 func (f flags) kinds(kinds *[]device.Kind) {
 	f.add(option{
-		name: "kind", value: "kinds", usage: "only these: discrete, integrated, virtual, cpu, …",
+		name: "kind", value: "kinds", usage: "only these kinds: discrete, integrated, cpu, …",
 		choices: wordsOf(device.Kinds), set: eachWord(appendNew(kinds, oneOf(device.Kinds))),
 	})
 }

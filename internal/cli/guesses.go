@@ -52,7 +52,7 @@ func explainFlagError(cmd *cobra.Command, err error) error {
 		name := invalid.GetFlag().Name
 		next := "write just --" + name
 		if name == "gpu" {
-			next = "for that many GPUs, write -n N; for that very GPU, put CUDA_VISIBLE_DEVICES=N before devctl"
+			next = "for that many GPUs, write -n N; for the GPU with that number, put CUDA_VISIBLE_DEVICES=N before devctl"
 		}
 		return hint.Errorf(next, "--%s takes no value", name)
 	}

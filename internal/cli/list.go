@@ -22,15 +22,18 @@ func newList(global *globalOptions) *cobra.Command {
 	o.draw = o.drawDevices
 	cmd := &cobra.Command{
 		Use: "list [NAME...]", Aliases: []string{"ls"}, SuggestFor: []string{"show", "info", "gpus", "devices", "status"},
-		Short: "Show which GPUs are free, and who is on the others",
-		Long: `List every GPU and the CPU: its names, how busy it is, who is on it, and whether
-it is free. If a GPU cannot be used, say why; the exit status is still 0.
-Given a GPU's number, or any other of its names, show all that is known of it.
+		Short: "List the GPUs, with their names, memory and users",
+		Long: `List every GPU and the CPU. Each row has the device's names, how busy it is, who
+is using it, and whether it is free. If a GPU cannot be used, a note under the
+table says why, and the exit status is still 0.
 
---watch redraws the table until Ctrl-C. With -o jsonl, it writes an inventory
-each time.`,
+Give a GPU's number, or any other name for it, to see its details.
+
+Without --fields, -o json and -o yaml write an inventory: a full description of
+the machine, which every command can read later with --inventory.`,
 		Example: `  devctl list
   devctl list 0
+  devctl list --vendor nvidia
   devctl list --fields torch,uuid,free_bytes -o csv
   devctl list -o json > inventory.json`,
 		ValidArgsFunction: completeNames(global.src),
@@ -42,16 +45,16 @@ each time.`,
 	}
 	f := flagsOf(cmd)
 	f.add(option{
-		name: "watch", short: "w", value: "time", usage: "keep looking, this often", implied: "1s",
+		name: "watch", short: "w", value: "time", usage: "redraw every second, or as in --watch=5s", implied: "1s",
 		set: into(&o.watch, parseTimeout),
 	})
 	f.add(option{
-		name: "fields", value: "a,b", usage: "the columns to show",
+		name: "fields", value: "list", usage: "the columns to show, such as name,torch,load",
 		choices: render.FieldNames, set: eachWord(appendNew(&o.fields, render.FieldNamed)),
 	})
 	f.vendor(&o.vendor, "only this vendor's devices: nvidia, amd, intel, …")
 	f.kinds(&o.kinds)
-	f.BoolVarP(&o.all, "all", "a", false, "show display-only chips too")
+	f.BoolVarP(&o.all, "all", "a", false, "also show chips that can only drive a display")
 	f.format(&o.format, render.Prom)
 	o.output.addNoHeader(f, "a table or CSV")
 	o.output.addOut(f)

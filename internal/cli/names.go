@@ -3,6 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,13 +26,13 @@ var resolveModes = []notation.Resolve{notation.Auto, notation.Always, notation.N
 
 func (o *nameOptions) addFlags(f flags, resolveUsage string) {
 	o.translator.Resolve = notation.Auto
-	f.notation(&o.from, "from", "the notation of the names (default: detect)")
-	f.vendor(&o.translator.Vendor, "whose cards cuda:N and wgpu names mean")
+	f.notation(&o.from, "from", "read names in this notation (default: detect it)")
+	f.vendor(&o.translator.Vendor, "the vendor that cuda:N and wgpu names refer to")
 	f.add(option{
 		name: "resolve", value: "mode", usage: resolveUsage, implied: string(notation.Always),
 		choices: wordsOf(resolveModes), set: into(&o.translator.Resolve, oneOf(resolveModes)),
 	})
-	f.BoolVarP(&o.keepGoing, "keep-going", "k", false, "go on after a bad name; exit 1 at the end")
+	f.BoolVarP(&o.keepGoing, "keep-going", "k", false, "continue after a bad name, and exit 1 at the end")
 	o.output.addNoHeader(f, "a table or CSV")
 }
 
@@ -60,4 +61,15 @@ func (o *nameOptions) run(cmd *cobra.Command, args []string, answer func() error
 
 func (o *nameOptions) fromStdin() bool {
 	return len(o.names) == 0 || slices.Equal(o.names, []string{"-"})
+}
+
+// notationsHelp lists every notation, for a command's help.
+func notationsHelp() string {
+	var help strings.Builder
+	help.WriteString("The notations are:\n")
+	for _, name := range notation.Names() {
+		n, _ := notation.Named(name)
+		fmt.Fprintf(&help, "\n  %-14s %-20s %s", n.Name, n.Example, n.About)
+	}
+	return help.String()
 }

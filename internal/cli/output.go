@@ -25,7 +25,7 @@ func (o *outputOptions) addNoHeader(f flags, of string) {
 
 func (o *outputOptions) addOut(f flags) {
 	f.add(option{
-		name: "out", value: "file", usage: "replace file with the result, atomically",
+		name: "out", value: "file", usage: "write to this file, replacing it in one step",
 		set: once(into(&o.file, parsePath)),
 	})
 }

@@ -23,18 +23,14 @@ func newParse(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "parse [NAME...]",
 		Short: "Say what a device name means",
-		Long: `Say what each name means, without looking at the machine. Names come from the
-arguments, or one a line from standard input. The notation is detected:
+		Long: `Say what each device name means: its notation, its type, its index, its usual
+spelling, and its DLPack type code if it has one. parse does not read the
+machine unless you add --resolve.
 
-  torch    cuda:1   Cuda(1)   device(type='cuda', index=1)
-  dlpack   2:1   (2, 1)   kDLCUDA:1   rocm:1
-  wgpu     DiscreteGpu(1)   discrete:1   BestAvailable
-  others   0000:01:00.0   GPU-3f6c1a20   nvml:1   vulkan:1   opencl:1   amd
-  programs CUDA1   /GPU:1   CudaDevice(id=1)   amd-smi:1
-  nodes    /dev/dri/renderD128   /dev/nvidia1   nvidia.com/gpu=1
+Give the names as arguments, or one on each line of standard input. A list such
+as cuda:0,cuda:1 gives one row for each name.
 
-A list such as cuda:0,cuda:1 gives a record for each name. The last field, code,
-is DLPack's device type code, where the name implies one.`,
+` + notationsHelp(),
 		Example: `  devctl parse cuda:1 '(10, 0)' 'DiscreteGpu(0)'
   devctl parse --from torch --strict "$DEVICE"
   devctl parse --is cuda --resolve "$DEVICE" && echo "a GPU that is here"`,
@@ -47,11 +43,11 @@ is DLPack's device type code, where the name implies one.`,
 		},
 	}
 	f := flagsOf(cmd)
-	o.addFlags(f, "require the device to be here, and show it")
-	f.BoolVar(&o.strict, "strict", false, "take only what torch itself takes")
+	o.addFlags(f, "fail unless this machine has the device")
+	f.BoolVar(&o.strict, "strict", false, "accept only strings that torch.device accepts")
 	parseType := func(s string) (string, error) { return oneOf(notation.Types())(s) }
 	f.add(option{
-		name: "is", value: "type", usage: "only exit 0 if all are of this type: gpu, cpu, cuda, …",
+		name: "is", value: "type", usage: "print nothing, and exit 0 only if every name\nhas this type: gpu, cpu, cuda, …",
 		choices: notation.Types, set: once(into(&o.is, parseType)),
 	})
 	return cmd

@@ -18,9 +18,11 @@ func newPS(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ps [NAME...]", SuggestFor: []string{"processes", "who", "top"},
 		Short: "Show who runs what on each GPU, and who is waiting",
-		Long: `Show the processes on every GPU, or on those that you name: whose each is, its
-program and script, how long it has run, its memory, and its Slurm job, pod or
-container. Claims of "devctl best", and the jobs that wait for one, have rows.
+		Long: `Show the processes on every GPU, or on the GPUs that you name. Each row has the
+user, the program and its script, how long it has run, its GPU memory, and its
+Slurm job, pod or container. Jobs that "devctl best" has started or that are
+waiting for a GPU are listed too.
+
 If some processes cannot be seen from here, ps says so on standard error.`,
 		Example: `  devctl ps
   devctl ps 0 -o json

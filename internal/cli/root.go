@@ -29,19 +29,19 @@ func (g *globalOptions) addFlags(commands []*cobra.Command) {
 	f := flagsOf(&cobra.Command{})
 	f.format(&g.format)
 	f.add(option{
-		name: "root", value: "dir", usage: "read sys, proc and dev under dir, and load no library",
+		name: "root", value: "dir", usage: "read sys, proc and dev under this directory",
 		set: once(into(&g.src.machine.Root, parsePath)),
 	})
 	f.add(option{
-		name: "inventory", value: "file", usage: `read a saved inventory ("-" for standard input)`,
+		name: "inventory", value: "file", usage: `read the machine from a saved "list -o json"`,
 		set: appendNew(&g.src.files, parsePath),
 	})
 	f.add(option{
-		name: "probe", value: "which", usage: "auto (default), files, check, all, or as in nvml,hip",
+		name: "probe", value: "which", usage: "driver libraries to load: auto (default), files\n(none), check, all, or a list such as nvml,hip",
 		choices: machine.Selections, set: once(into(&g.src.machine.Probes, machine.ParseSelection)),
 	})
 	f.add(option{
-		name: "timeout", value: "time", usage: "give up on a driver silent this long (default 30s)",
+		name: "timeout", value: "time", usage: "how long to wait for a driver (default 30s)",
 		set: into(&g.src.machine.Timeout, parseTimeout),
 	})
 	_ = f.cmd.MarkFlagDirname("root")

@@ -46,9 +46,9 @@ func newSource(env Env) *source {
 func (s *source) checkOptions() error {
 	switch {
 	case s.isSaved() && s.machine.Root != "":
-		return misuse("--root and --inventory each name a machine; give one")
+		return misuse("give either --root or --inventory, not both")
 	case s.isElsewhere() && s.machine.Probes.AsksLibraries():
-		s.env.say("--probe asks no library under --root or --inventory")
+		s.env.say("--probe cannot load a library together with --root or --inventory")
 	}
 	return nil
 }

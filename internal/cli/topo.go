@@ -12,11 +12,12 @@ func newTopo(global *globalOptions) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "topo", SuggestFor: []string{"topology", "links", "nvlink", "numa"},
 		Short: "Show the links between GPUs, and their CPUs and NICs",
-		Long: `Show how each pair of GPUs is joined: by NVLink, by XGMI, or by a path through
-PCIe. Beside each GPU are its NUMA node, its CPUs and the nearest RDMA NIC.
+		Long: `Show how each pair of GPUs is connected: by NVLink, by AMD's XGMI, or through
+PCIe. Each GPU's row also has its NUMA node, its CPUs and the nearest RDMA
+network adapter.
 
 JSON, YAML and CSV have a record for each pair, in both directions. A link is
-null where the machine does not say.`,
+null if the machine does not report it.`,
 		Example: `  devctl topo
   devctl topo -o json
   devctl topo --inventory inventory.json`,
@@ -42,7 +43,7 @@ func runTopo(src *source, output outputOptions, format render.Format) error {
 	err = output.emit(src.env.Out, format, func(out destination) error { return out.Topology(inv, cards) })
 	unseen := inv.Select(func(d *device.Device) bool { return d.Partition == "" && d.MayHaveUnseenNVLinks() })
 	if len(unseen) >= 2 {
-		src.env.say("NVLinks may be missing: only NVML knows them, and it has not answered for these GPUs")
+		src.env.say("NVLinks may be missing: only NVML knows them, and it was not loaded or did not answer for these GPUs")
 	}
 	return err
 }

@@ -16,7 +16,9 @@ import (
 type Fact struct {
 	Name   string
 	Phrase string // a format that makes a value's text follow "has"
-	Fix    string
+	// Singular takes the place of Phrase for a count of one.
+	Singular string
+	Fix      string
 	// Unranked is set if no value is better than another, so that any but the commonest is odd.
 	Unranked bool
 	// Margin is the share by which a value may fall short of the usual one.
@@ -41,7 +43,12 @@ type Value struct {
 }
 
 // Describe gives a value in words, such as "a power limit of 300 W".
-func (f *Fact) Describe(v Value) string { return fmt.Sprintf(f.Phrase, v.Text) }
+func (f *Fact) Describe(v Value) string {
+	if v.Text == "1" && f.Singular != "" {
+		return f.Singular
+	}
+	return fmt.Sprintf(f.Phrase, v.Text)
+}
 
 // Usual returns, for each value that is odd, the one that most have in its place. Votes says how many have each.
 func (f *Fact) Usual(votes map[Value]int) map[Value]Value { return f.usual(votes, majority) }
@@ -108,7 +115,7 @@ func commonest(values []Value, votes map[Value]int) (winner Value) {
 	return winner
 }
 
-// Oddity is a card that falls short of its identical cards in one fact.
+// Oddity is a card that falls short of others of its model in one fact.
 type Oddity struct {
 	Card       *device.Device
 	Own, Usual Value

@@ -56,7 +56,7 @@ func oddHost(inv *device.Inventory, cards []*device.Device) string {
 	return strings.Join(found, ", ")
 }
 
-// What makes one card odd among its identical cards makes a host odd if all its cards have it, and is never told twice.
+// What makes one card odd among others of its model makes a host odd if all its cards have it, and is never told twice.
 func TestOneTableServesCardsAndHosts(t *testing.T) {
 	for want, change := range map[string]lit.Change{
 		"70 GiB of memory":            func(d *device.Device) { d.Memory.Total = lit.GiB(70) },

@@ -36,14 +36,14 @@ var Facts = [...]Fact{
 	},
 	{
 		Name: PowerLimit, Phrase: "a power limit of %s W", of: powerLimit, Margin: 0.05,
-		Fix: "check the power supply and the BMC's power cap; unless the limit is meant, raise it",
+		Fix: "check the power supply and the BMC's power cap; unless the limit is intended, raise it",
 	},
 	{
 		Name: ECCMode, Phrase: "ECC %s", of: eccMode,
-		Fix: "unless that is meant, turn ECC on, which takes a reboot",
+		Fix: "unless that is intended, turn ECC on, which takes a reboot",
 	},
 	{
-		Name: "slot width", Phrase: "%s PCIe lanes", of: slotWidth,
+		Name: "slot width", Phrase: "%s PCIe lanes", Singular: "1 PCIe lane", of: slotWidth,
 		takesMajority: true, // many boards have one wide slot and one narrow
 		Fix:           "compare how they are connected, and the firmware's lane settings",
 	},
@@ -52,13 +52,14 @@ var Facts = [...]Fact{
 		Fix: "compare how they are connected, and the firmware's speed settings",
 	},
 	{
-		Name: "NVLinks", Phrase: "%s NVLinks up", of: nvlinksUp, Code: device.CodeNVLink,
+		Name: "NVLinks", Phrase: "%s NVLinks up", Singular: "1 NVLink up", of: nvlinksUp, Code: device.CodeNVLink,
 		mayDiffer: func(d *device.Device) bool { return d.Health.NVLink.Up() == 0 && !d.IsModule() }, // no bridge
 		Fix: "when its jobs end, reboot; if that does not help, look in the driver's log for Xid 74 and SXid, " +
 			"and have the NVLink bridge or board checked",
 	},
 	{
-		Name: "XGMI hive", Phrase: "XGMI links to %s other GPUs", of: hivePeers, takesMajority: true,
+		Name: "XGMI hive", Phrase: "XGMI links to %s other GPUs", Singular: "an XGMI link to 1 other GPU",
+		of: hivePeers, takesMajority: true,
 		Fix: "when its jobs end, reboot; if that does not help, look in the driver's log for xgmi, " +
 			"and have the bridge or board checked",
 	},
@@ -161,7 +162,7 @@ func hivePeers(inv *device.Inventory, d *device.Device) Value {
 	return v
 }
 
-// heat is for the slowdown that a driver chooses, which is no fault in a card that has no cooler identical cards.
+// heat is for the slowdown that a driver chooses, which is no fault unless other cards of the model stay cooler.
 func heat(inv *device.Inventory, d *device.Device) Value {
 	switch {
 	case inv.Revision == 0, d.Usage.Celsius == nil, d.IsBuiltIn():

@@ -164,5 +164,5 @@ func writeName(out *jsontext.Encoder, name string) error {
 }
 
 func notAName(text []byte, notation string) error {
-	return fmt.Errorf("%.40q is no %s name", text, notation)
+	return fmt.Errorf("%.40q is not a %s name", text, notation)
 }

@@ -44,7 +44,7 @@ func parseGPUs(s string) (Expectation, error) {
 	parts := regexp.MustCompile(`^(\d{1,9})(?:\s*[xX×*]\s*(.*[\pL\d].*))?$`).FindStringSubmatch(clean)
 	if parts == nil {
 		const advice = "write a count and optionally a model or vendor: 8, 8xH100, 8xnvidia, 'gpu[01-64]=8xH100'"
-		return Expectation{}, hint.Errorf(advice, "%.40q is not an expectation", s)
+		return Expectation{}, hint.Errorf(advice, "%.40q is not a count or a model of GPUs", s)
 	}
 	count, err := strconv.Atoi(parts[1])
 	return Expectation{count: count, what: parts[2]}, err
@@ -107,7 +107,7 @@ func (e Expectation) check(inv *device.Inventory, p *profile) (problem, fix stri
 		fix = "--expect takes the exact count; correct it, or add --visible to count only this job's GPUs"
 	case driverless > 0:
 		problem += fmt.Sprintf(", %d without a compute driver", driverless)
-		fix = "let the compute runtime reach them, as their own findings say"
+		fix = "follow the fix that is given for each of those GPUs"
 	}
 	return problem, fix
 }

@@ -13,11 +13,11 @@ const findLostCards = "a card that is gone from the bus needs a power cycle or r
 // hostFacts are what hosts are compared by, beside the facts of their cards. profileOf gives the values in this order.
 var hostFacts = [...]compare.Fact{
 	gpuCount: {
-		Phrase: "a GPU count of %s", Unranked: true,
-		Fix: findLostCards + "; if the count is meant, add --expect HOSTS=COUNT",
+		Phrase: "%s GPUs", Singular: "1 GPU", Unranked: true,
+		Fix: findLostCards + "; if the count is intended, add --expect HOSTS=COUNT",
 	},
 	withoutDriver: {
-		Phrase: "%s without a compute driver", Unranked: true,
+		Phrase: "%s GPUs without a compute driver", Singular: "1 GPU without a compute driver", Unranked: true,
 		Fix: "install and load the same driver and libraries as on the others",
 	},
 	{
@@ -85,12 +85,12 @@ func peersIn(alike tally[*profile]) map[kindOfHost][]*profile {
 	}
 	peers := map[kindOfHost][]*profile{}
 	for p := range alike {
-		sort := kindOfHost{p.main.product, most[p.main.product]}
+		kind := kindOfHost{p.main.product, most[p.main.product]}
 		if p.isMeant {
-			sort.count = p.main.count
+			kind.count = p.main.count
 		}
 		if p.main.count > 0 {
-			peers[sort] = append(peers[sort], p)
+			peers[kind] = append(peers[kind], p)
 		}
 	}
 	return peers

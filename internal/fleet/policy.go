@@ -45,7 +45,7 @@ func ParseIgnore(s string) (i Ignore, err error) {
 	}
 	i.code, i.device = device.Code(strings.ToLower(strings.TrimSpace(code))), strings.TrimSpace(which)
 	if !slices.Contains(device.Codes, i.code) {
-		return i, hint.Errorf("a finding ends with its code, as in [link-degraded]", "%.40q is no finding's code", code)
+		return i, hint.Errorf("a finding's code is the word in brackets at its end, such as link-degraded", "%.40q is not a finding code", code)
 	}
 	if !hasDevice {
 		return i, nil

@@ -30,7 +30,7 @@ type profile struct {
 	// These are of the main model.
 	driver, memory, division string
 	settings                 string // those that differ from the card's defaults
-	hasOtherCards            bool   // to which the memory would seem to apply too
+	hasOtherGPUs             bool   // to which the memory would seem to apply too
 	isServer                 bool
 	values                   [len(hostFacts) + len(compare.Facts)]compare.Value // one for each of facts
 	standing
@@ -66,8 +66,9 @@ func profileOf(inv *device.Inventory) (p profile) {
 			p.main = m
 		case m.kind != p.main.kind, sizes[m.product] < sizes[p.main.product]/8:
 			p.builtIn = m.product
+			p.hasOtherGPUs = true
 		default:
-			p.hasOtherCards = true
+			p.hasOtherGPUs = true
 		}
 		parts = append(parts, m.String())
 	}
@@ -231,7 +232,7 @@ func (p *profile) String() string {
 	if p.driver != "" {
 		s += ", driver " + p.driver
 	}
-	if p.memory != "" && !p.hasOtherCards {
+	if p.memory != "" && !p.hasOtherGPUs {
 		s += ", " + p.memory
 	}
 	if p.division != "" && p.division != whole {

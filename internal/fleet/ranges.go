@@ -86,7 +86,7 @@ func expandTerm(term string, room int) ([]string, error) {
 	for term != "" {
 		literal, rest, hasBracket := strings.Cut(term, "[")
 		if !isHostText(literal) {
-			return nil, fmt.Errorf("%.40q is no part of a host's name; nodeset -f spells out groups and wildcards", literal)
+			return nil, fmt.Errorf("%.40q cannot be part of a host name; nodeset -f expands groups and wildcards", literal)
 		}
 		endings := []string{""}
 		if hasBracket {

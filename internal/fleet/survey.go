@@ -207,7 +207,7 @@ func (s *Survey) allUnchecked(answered []string) (all []Unchecked) {
 		}
 	}
 	if s.otherText != "" {
-		why := "the input also has text that is no inventory: " + s.otherText
+		why := "the input also has text that is not an inventory: " + s.otherText
 		if s.Hosts.IsEmpty() {
 			why = "pass --hosts to name them; " + why
 		}

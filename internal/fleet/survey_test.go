@@ -243,8 +243,8 @@ func TestOutliers(t *testing.T) {
 		change func(*device.Inventory)
 		want   string
 	}{
-		"count":            {func(inv *device.Inventory) { inv.Devices = inv.Devices[:3] }, "GPU count of 3"},
-		"one swapped":      {func(inv *device.Inventory) { inv.Devices[0].DeviceID = device.NewPCIID(0x20b2) }, "GPU count of 3"},
+		"count":            {func(inv *device.Inventory) { inv.Devices = inv.Devices[:3] }, "has 3 GPUs"},
+		"one swapped":      {func(inv *device.Inventory) { inv.Devices[0].DeviceID = device.NewPCIID(0x20b2) }, "has 3 GPUs"},
 		"driver":           {each(func(d *device.Device) { d.DriverVersion = "570" }), "driver 570"},
 		"memory":           {each(func(d *device.Device) { *d.Memory.Total /= 2 }), "40 GiB"},
 		"partitions":       {func(inv *device.Inventory) { inv.Devices[1].Partitions = make([]device.Device, 7) }, "1 split into 7"},
@@ -260,7 +260,7 @@ func TestOutliers(t *testing.T) {
 		"VBIOS":            {each(func(d *device.Device) { d.VBIOS = "95" }), "VBIOS 95"},
 		"no compute driver": {func(inv *device.Inventory) {
 			inv.Findings = []device.Finding{{Code: device.CodeNoComputeDriver, Severity: device.Info, Device: "1"}}
-		}, "1 without a compute driver"},
+		}, "1 GPU without a compute driver"},
 		"serials":        {nil, ""},
 		"a few MiB":      {each(func(d *device.Device) { *d.Memory.Total -= 100 << 20 }), ""},
 		"unknown facts":  {each(func(d *device.Device) { d.DriverVersion, d.Memory.Total, d.VBIOS, d.Link = "", nil, "", device.Link{} }), ""},

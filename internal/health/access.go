@@ -15,10 +15,10 @@ func passthrough(_ *device.Inventory, d *device.Device) device.Verdict {
 	switch {
 	case d.Reserved():
 		v.Text = "reserved for a virtual machine by " + d.Driver
-		v.Fix = "nothing, if that is meant; to use it here, remove its ID from " + d.Driver +
+		v.Fix = "nothing, if that is intended; to use it here, remove its ID from " + d.Driver +
 			"'s options (kernel command line, /etc/modprobe.d) and reboot"
 	case d.Unbound && d.Partition == device.VirtualFunction:
-		v.Text, v.Fix = "a virtual function with no driver, ready for a virtual machine", "nothing, if that is meant"
+		v.Text, v.Fix = "a virtual function with no driver, ready for a virtual machine", "nothing, if that is intended"
 	default:
 		return device.Verdict{}
 	}

@@ -55,7 +55,7 @@ func judgeBuild(inv *device.Inventory, f device.Installed, d *device.Device) dev
 		return device.Warn(code, fit.Why, fit.Fix)
 	case hasAnother && isBuiltForIt && isDefault:
 		return device.Warn(code, text+"; yet it is "+f.Title()+"'s default, "+d.Names.Torch.String(),
-			`start jobs with "devctl best --for `+string(f.Framework)+` -- COMMAND", which passes it over; `+
+			`start jobs with "devctl best --for `+string(f.Framework)+` -- COMMAND", which skips this card; `+
 				"to use it, "+fit.Fix)
 	case hasAnother, !stack.IsBoughtToCompute(d):
 		if !isBuiltForIt {
@@ -100,7 +100,7 @@ func uncheckedBuilds(inv *device.Inventory) (unchecked []device.Unchecked) {
 		}
 		if f.View == nil && inv.Has(isUnknown) {
 			unchecked = append(unchecked, device.Unchecked{
-				What: "whether " + f.Title() + " runs on the GPU", Why: "its files do not tell; --python does",
+				What: "whether " + f.Title() + " runs on the GPU", Why: "its files do not say; check --python imports it to find out",
 			})
 		}
 	}

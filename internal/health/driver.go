@@ -101,7 +101,7 @@ func stuckLibraries(inv *device.Inventory) (findings []device.Finding) {
 			findings = append(findings, device.Finding{
 				Code: device.CodeUnresponsive, Severity: device.Error, Text: p.Name.Title() + " " + p.Detail,
 				Fix: "update or remove the driver at fault, and check the variables that it reads; " +
-					"--probe files asks no library",
+					"--probe files loads no library",
 			})
 		}
 	}
@@ -164,7 +164,7 @@ func unaskedLibraries(inv *device.Inventory) []device.Finding {
 		}
 		return []device.Finding{{
 			Code: device.CodeIncomplete, Severity: device.Info,
-			Text: p.Name.Title() + " was not asked: " + p.Detail, Fix: fix,
+			Text: p.Name.Title() + " was not loaded: " + p.Detail, Fix: fix,
 		}}
 	}
 	return nil

@@ -29,7 +29,7 @@ func applyMasks(inv *device.Inventory, maybeMasked map[device.ID]bool) {
 	}
 }
 
-const askOnTheMachine = "run devctl on the machine itself, where it can ask the drivers"
+const askOnTheMachine = "run devctl on the machine itself, where it can query the drivers"
 
 func masked(inv *device.Inventory, d *device.Device) device.Verdict {
 	switch {
@@ -66,7 +66,7 @@ func numberingMismatch(_ *device.Inventory, d *device.Device) device.Verdict {
 		if n := d.Runtimes[r]; n.Expected != nil && !isManager {
 			return device.Warn(device.CodeNumberingMismatch,
 				fmt.Sprintf("%s numbers it %d, but its usual order gives %d", r.Title(), *n.Index, *n.Expected),
-				"trust the reported number, and name GPUs by UUID in masks; --probe all always asks the runtime")
+				"trust the reported number, and put UUIDs in the visibility variable; --probe all always queries the runtime")
 		}
 	}
 	return device.Verdict{}

@@ -142,7 +142,7 @@ func uncheckedCard(inv *device.Inventory, d *device.Device) device.Unchecked {
 	case d.State == device.Ready && d.Kind == device.Discrete && !d.MIG && d.Memory.Free == nil:
 		for _, manager := range stack.Of(d).Managers {
 			if inv.Probe(manager).Status == device.OK && dependsOn(d, manager) {
-				u.Why = manager.Title() + " told nothing of its health"
+				u.Why = manager.Title() + " reported nothing about its health"
 			}
 		}
 	}

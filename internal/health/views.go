@@ -13,7 +13,7 @@ import (
 )
 
 func lookInPython(inv *device.Inventory) string {
-	return "look for a mask, an order or a change to " + advice.For(inv).LibraryPath() + " that this Python sets for itself " +
+	return "look for a visibility variable, CUDA_DEVICE_ORDER or a change to " + advice.For(inv).LibraryPath() + " that this Python sets for itself " +
 		"(sitecustomize, a wrapper)"
 }
 

@@ -89,14 +89,14 @@ func CheckCommand(command []string) error {
 		options, rest := envOptions.split(args)
 		if has(options, "-i", "-", "--ignore-environment") {
 			return hint.Errorf(`put env first: env -i PATH="$PATH" devctl best -- COMMAND`,
-				"env -i drops the variables that keep the job to its GPU")
+				"env -i drops the variables that limit the job to its GPU")
 		}
 		return CheckCommand(rest)
 	case "sudo":
 		options, rest := sudoOptions.split(args)
 		if !has(options, "-E", "--preserve-env") {
 			return hint.Errorf("keep them with -E: devctl best -- sudo -E COMMAND",
-				"sudo drops the variables that keep the job to its GPU")
+				"sudo drops the variables that limit the job to its GPU")
 		}
 		return CheckCommand(rest)
 	case "docker", "podman":
@@ -119,5 +119,5 @@ func checkContainer(program string, args []string) error {
 	}
 	return hint.Errorf("pass them in (for AMD, HIP_VISIBLE_DEVICES): devctl best -- "+program+
 		" run --gpus all -e CUDA_VISIBLE_DEVICES -e CUDA_DEVICE_ORDER IMAGE",
-		"%s run does not give the container the variables that keep the job to its GPU", program)
+		"%s run does not give the container the variables that limit the job to its GPU", program)
 }

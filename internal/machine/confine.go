@@ -15,8 +15,8 @@ import (
 // that the job's runtime then shows exactly those, and fails with a stack.PreStartFailure if no mask does that.
 func (m *Machine) Confine(inv *device.Inventory, chosen []*device.Device, launch stack.Launch) (*stack.Confinement, error) {
 	tested := stack.RuntimeToTest(inv, chosen[0], launch)
-	failure := hint.Errorf("run on the machine itself with --probe all, so that its runtime is asked",
-		"cannot write a mask for %s: it has no UUID of its own, and its number is not known", chosen[0].Label())
+	failure := hint.Errorf("run on the machine itself with --probe all, so that its runtime is queried",
+		"cannot limit a job to %s: it has no UUID of its own, and its number is not known", chosen[0].Label())
 	for _, mask := range stack.MasksFor(inv, chosen, launch) {
 		job := stack.Begin(inv, mask, launch)
 		view := m.under(launch, mask.Settings, append(job.Libraries(), tested)...)

@@ -42,7 +42,7 @@ func TestOnlyLibrariesThatCanChangeTheAnswerAreAsked(t *testing.T) {
 		"NVIDIA identical cards":       {on(h100, h100), device.WakeNone, "[nvml]"},
 		"identical cards on a desktop": {with(on(h100, h100), func(s *stack.Situation) { s.Display = true }), device.WakeNone, "[nvml vulkan]"},
 		"mixed models":                 {on(h100, geforce), device.WakeNone, "[nvml cuda vulkan]"},
-		"proof starts CUDA":            {with(on(h100), needing(device.NeedCheck)), device.WakeAll, "[nvml cuda]"},
+		"a check starts CUDA":          {with(on(h100), needing(device.NeedCheck)), device.WakeAll, "[nvml cuda]"},
 		"Intel's memory":               {on(lit.Intel()), device.WakeNone, "[level_zero]"},
 		"Intel's number is derived":    {with(on(lit.Intel()), needing(device.NeedOrder)), device.WakeNone, "[]"},
 		"a kind that IDs do not say":   {on(lit.AMD(1, lit.Kind(device.Other))), device.WakeNone, "[vulkan]"},

@@ -52,7 +52,7 @@ func (t *Translator) assume(n Name, api device.DLPackType, to *Notation) (Name, 
 		if guessesApple && ix.inv.OS != "darwin" {
 			return Name{}, hint.Errorf("pass --vendor apple for mps or --vendor intel for xpu:N; "+
 				"with --resolve=never it is Apple's on every machine",
-				"this machine has no integrated GPU, so it is not known which vendor's %s is", n)
+				"this machine has no integrated GPU, so devctl cannot tell which vendor %s belongs to", n)
 		}
 		t.basis.convention = true
 	}

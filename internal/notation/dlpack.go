@@ -29,9 +29,9 @@ var (
 
 // anyCode is the type of a name that has only a code. One that DLPack does not have yet stays in it, as the text.
 var anyCode = &nameType{
-	written: "*:#", bareForms: []string{"%", "%, #"},
+	written: "*:#", bareForms: []string{"%", "%, #", "[%, #]"},
 	forms: []string{
-		"%:#", "(%, #)", "[%, #]", "DLDevice { device_type: %, device_id: # }",
+		"%:#", "(%, #)", "DLDevice { device_type: %, device_id: # }",
 		"{'device_type': %, 'device_id': #}", "{'device_id': #, 'device_type': %}",
 	},
 }

@@ -9,7 +9,7 @@ import (
 
 // DRM is a device node. A GPU is printed as its render node, and its other nodes are read too.
 var DRM = &Notation{
-	Name: "drm", Example: "/dev/dri/renderD129", About: "the device node",
+	Name: "drm", Example: "/dev/dri/renderD129", About: "the Linux device node",
 	nameTypes: []*nameType{renderNode, cardNode, nvidiaNode, nodeLink}, list: listDRM, read: readNodeLink, readNeedsOneOf: "-",
 	forms: []string{"@#", "/dev/@#", "/dev/dri/@#", "/sys/class/drm/@#"},
 }

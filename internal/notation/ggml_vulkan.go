@@ -55,11 +55,11 @@ func countGGMLVulkan(inv *device.Inventory) (counted []*device.Device, unsure *a
 
 // vulkanEntries returns Vulkan's whole list, as a program that does not draw gets it.
 func vulkanEntries(inv *device.Inventory) (entries []vulkanEntry, unsure *ambiguity) {
-	const askVulkan = `ask on the machine itself, or save its inventory with "devctl list -o json --probe all"`
+	const askVulkan = `run devctl on the machine itself, or save its inventory with "devctl list -o json --probe all"`
 	switch inv.Probe(device.Vulkan).Status {
 	case device.OK, device.Absent:
 	case device.Skipped:
-		return nil, &ambiguity{"ggml counts within Vulkan's list, and Vulkan was not asked", askVulkan}
+		return nil, &ambiguity{"ggml counts within Vulkan's list, and Vulkan was not loaded", askVulkan}
 	default:
 		return nil, &ambiguity{whyUnasked(inv, device.Vulkan), `"devctl list --probe vulkan -o yaml" says why`}
 	}

@@ -15,7 +15,7 @@ func seeNames(t *Notation) string {
 	if t.Base() == Torch {
 		return seeList
 	}
-	return `"devctl list --fields name,` + t.Name + `" shows each device's`
+	return `"devctl list --fields name,` + t.Name + `" shows which devices have one`
 }
 
 // whyUnasked says what became of asking a runtime, or gives "" if it answered.
@@ -24,7 +24,7 @@ func whyUnasked(inv *device.Inventory, r device.Runtime) string {
 	case r == "" || status == device.OK:
 		return ""
 	case status == device.Skipped:
-		return r.Title() + " was not asked; on the machine itself, --probe all asks it"
+		return r.Title() + " was not loaded; run devctl on the machine itself with --probe all"
 	default:
 		return "the " + r.Title() + " probe's status is " + string(status)
 	}
@@ -38,7 +38,7 @@ type noDeviceError struct {
 
 func (e *noDeviceError) Error() string {
 	if unsure := e.findAmbiguity(); unsure != nil {
-		return "which device " + e.name.String() + " means is not sure here: " + unsure.why
+		return "which device " + e.name.String() + " means cannot be determined here: " + unsure.why
 	}
 	const most = 16
 	t := e.name.Notation.Base()

@@ -33,8 +33,8 @@ func (t *Translator) giveNotes(n, out Name) {
 	}
 	if t.basis.convention && !t.noted.convention {
 		t.noted.convention = true
-		t.Note(fmt.Sprintf("no GPU here could be %s, so it is read by convention as %s; "+
-			"--resolve=never leaves out this note", n, out))
+		t.Note(fmt.Sprintf("this machine has no GPU that could be %s, so devctl gives its usual counterpart, %s; "+
+			"--resolve=never gives the same without this note", n, out))
 	}
 	if vendor := t.basis.otherVendor; vendor != "" && t.noted.otherVendor == "" {
 		t.noted.otherVendor = vendor

@@ -40,12 +40,16 @@ type refusal struct {
 // clearWithFrom are the spellings that are in doubt only while the notation is not given.
 var clearWithFrom = []refusal{
 	{
-		matching(`0*(\d+)`), "ambiguous: a device index (cuda:$1, nvml:$1) or DLPack's type code $1",
-		"write the whole name: nvml:$1 as nvidia-smi counts, or cuda:$1 as torch does",
+		matching(`0*(\d+)`), "ambiguous: a GPU's number, or DLPack's type code $1",
+		"write nvml:$1 for nvidia-smi's GPU $1, or cuda:$1 for torch's; DLPack's names look like ($1, 0)",
 	},
 	{
-		matching(`0*(\d+) *, *0*(\d+)`), "ambiguous: a mask of two devices, or a DLPack pair",
-		`for the pair write "($1, $2)"; for devices, as in nvml:$1,nvml:$2`,
+		matching(`\[? *0*(\d+) *, *0*(\d+) *\]?`), "ambiguous: a list of two GPU numbers, or a DLPack pair",
+		`for the pair, write "($1, $2)"; for two GPUs, write cuda:$1,cuda:$2 or nvml:$1,nvml:$2`,
+	},
+	{
+		matching(`\[ *0*(\d+)(?: *, *\d+)* *\]`), "ambiguous: a list of GPU numbers, which each program counts in its own way",
+		"write each name in full: nvml:$1 for nvidia-smi's GPU $1, or cuda:$1 for torch's",
 	},
 	{
 		busAndDevice, "ambiguous: a PCI bus and device, or a DLPack pair",

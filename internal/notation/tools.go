@@ -7,7 +7,7 @@ import (
 
 // The notations that are a plain index, such as nvml:1.
 var (
-	NVML   = indexIn(device.NVML, "nvidia-smi", device.NeedState)
+	NVML   = indexIn(device.NVML, "nvidia-smi's index", device.NeedState)
 	Vulkan = indexIn(device.Vulkan, "Vulkan's device index", device.Need{Vulkan: true})
 	OpenCL = indexIn(device.OpenCL, "OpenCL's device index", device.Need{OpenCL: true})
 	// AMDSMI is the index of amd-smi and rocm-smi. It goes by PCI address, which HIP's does not, and obeys no mask.

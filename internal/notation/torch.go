@@ -15,7 +15,7 @@ import (
 var (
 	// Torch is torch.device, with the spellings of CuPy and of the Rust crates that copy it.
 	Torch = &Notation{
-		Name: "torch", Example: "cuda:1", About: "PyTorch, and the libraries that copy its names",
+		Name: "torch", Example: "cuda:1", About: "PyTorch, CuPy and candle",
 		nameTypes: torchTypes, list: listTorch, read: readTorchObject, readNeedsOneOf: "{", need: device.NeedOrder,
 		forms: []string{
 			"@", "@( # )", "Device::@", "Device::@( # )", "LibTorchDevice::@", "LibTorchDevice::@( # )",
@@ -38,7 +38,7 @@ var (
 	}
 	// TrainStation writes the JSON that that crate saves.
 	TrainStation = &Notation{
-		Name: "train-station", Example: `{"type":…}`, About: "the Rust crate train-station, as JSON",
+		Name: "train-station", Example: `{"type":"cpu"}`, About: "the Rust crate train-station, as JSON",
 		base: Torch, nameTypes: []*nameType{
 			{typ: "cpu", written: `{"type":{"variant":"Cpu","data":null},"index":0}`, api: device.DLCPU},
 			{typ: "cuda", written: `{"type":{"variant":"Cuda","data":null},"index":#}`},
@@ -125,7 +125,7 @@ func (t *Translator) torchOfAPI(n Name, code device.DLPackType) (Name, error) {
 	case row.torch == "":
 		return Name{}, fmt.Errorf("%s is %s, which has no counterpart in torch", n, row.enum)
 	case row.isMemory && !t.Lossy:
-		return Name{}, hint.Errorf("--lossy converts it to "+string(row.torch)+" all the same",
+		return Name{}, hint.Errorf("pass --lossy to convert it to "+string(row.torch)+" anyway",
 			"%s is %s, a kind of memory; any torch device for it loses information", n, row.enum)
 	case row.torch == device.TorchCPU:
 		return torchName(row.torch, NoIndex), nil

@@ -234,7 +234,7 @@ func TestAStacksOwnTorchTypeIsReadAndFound(t *testing.T) {
 
 func TestTwoReadingsAreRefusedWithBoth(t *testing.T) {
 	for input, readings := range map[string][2]string{
-		"0": {"device index", "DLPack"}, "gpu:2": {"TensorFlow", "Slurm"}, "0,1": {"mask", "DLPack"},
+		"0": {"GPU's number", "DLPack"}, "gpu:2": {"TensorFlow", "Slurm"}, "0,1": {"list of two", "DLPack"},
 		"PCI:0000:2:0": {"Xid", "Xorg"}, "PCI:c1:00:0": {"Xid", "Xorg"}, "02:10": {"PCI", "DLPack"},
 		"17:00": {"PCI", "DLPack"}, "GPU-1": {"number 1", "UUID"}, "vulkan0": {"Vulkan's", "llama.cpp"},
 	} {

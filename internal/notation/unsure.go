@@ -6,7 +6,7 @@ import (
 	"devctl/internal/device"
 )
 
-// ambiguity is why a number is not sure on this machine, and what to try.
+// ambiguity is why a number cannot be determined on this machine, and what to try.
 type ambiguity struct{ why, next string }
 
 const (
@@ -37,7 +37,7 @@ type unsureError struct {
 	*ambiguity
 }
 
-func (e *unsureError) Error() string { return e.subject + " is not sure here: " + e.why }
+func (e *unsureError) Error() string { return e.subject + " cannot be determined here: " + e.why }
 func (e *unsureError) Hint() string  { return e.next }
 
 // IsUnsure reports whether NameOf refused a name that is not sure here, as opposed to one that does not exist.

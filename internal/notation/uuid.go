@@ -9,7 +9,7 @@ import (
 
 // UUID is GPU- or MIG- and hex digits, or the start of that.
 var UUID = &Notation{
-	Name: "uuid", Example: "GPU-8932f937-…", About: "the UUID",
+	Name: "uuid", Example: "GPU-8932f937", About: "the UUID, or the start of it",
 	nameTypes: []*nameType{uuidType}, list: listUUIDs, read: readUUID, readNeedsOneOf: "-", need: device.Need{UUIDs: true},
 }
 

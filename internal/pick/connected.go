@@ -9,7 +9,7 @@ import (
 	"devctl/internal/topo"
 )
 
-// bestConnected chooses among the devices of one team, which come best first. Links only decide between
+// bestConnected chooses among the devices of one group, which come best first. Links only decide between
 // devices that are equally free and healthy, and never bring in one that is in use.
 func (c *chooser) bestConnected(members []*device.Device) []*device.Device {
 	if c.count == 1 || !usesLinks(members[0]) {

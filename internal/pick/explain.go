@@ -65,7 +65,7 @@ func (c *chooser) explainFailure(ranking []Entry, err error) {
 		case c.checkName(e.Device) != nil:
 			e.Reason = c.checkName(e.Device).Error()
 		default:
-			e.Reason = "it would do, but " + err.Error()
+			e.Reason = "it is suitable, but " + err.Error()
 		}
 	}
 }

@@ -110,7 +110,7 @@ func (c *chooser) whyUnwanted(d *device.Device) string {
 	case d.Kind == device.Display:
 		return "only drives a display"
 	case d.Kind == device.Accelerator && !slices.Contains(c.Kinds, device.Accelerator):
-		return "not a GPU; --kind accelerator asks for it"
+		return "not a GPU; pass --kind accelerator to choose it"
 	case d.Kind == device.CPU && !c.takesCPU():
 		return "a GPU was asked for"
 	case len(c.Kinds) > 0 && !slices.Contains(c.Kinds, d.Kind):

@@ -156,8 +156,8 @@ func (c *chooser) choose(ranking []Entry) ([]*device.Device, error) {
 	}
 	if chosen[0].Kind == device.CPU && c.Confine && len(c.Kinds) == 0 {
 		if i := slices.IndexFunc(c.inv.Probes, c.mayHideGPU); i >= 0 {
-			why := c.inv.Probes[i].Name.Title() + " fails: " + c.inv.Probes[i].Detail
-			return nil, &Refusal{message: c.cannotFind(why), next: seeCheck, Instead: "--kind cpu runs the job without a GPU"}
+			why := c.inv.Probes[i].Name.Title() + " fails, so devctl cannot tell whether there is a GPU: " + c.inv.Probes[i].Detail
+			return nil, &Refusal{message: why, next: seeCheck, Instead: "--kind cpu runs the job without a GPU"}
 		}
 	}
 	for _, d := range chosen {

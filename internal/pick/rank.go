@@ -163,7 +163,7 @@ func (c *chooser) groupOf(d *device.Device) group {
 	return t
 }
 
-// groups returns, best first, each team's devices that have one of the obstacles, where they are enough.
+// groups returns, best first, each group's devices that have one of the obstacles, where they are enough.
 func (c *chooser) groups(ranking []Entry, allowed ...obstacle) [][]*device.Device {
 	return slices.DeleteFunc(c.allGroups(ranking, allowed), func(members []*device.Device) bool {
 		return len(members) < c.count

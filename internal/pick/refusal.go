@@ -33,8 +33,6 @@ type Refusal struct {
 
 func (r *Refusal) Error() string { return r.message }
 
-func (c *chooser) cannotFind(why string) string { return "cannot find " + c.Wanted() + ": " + why }
-
 // Hint says what to try. It is "" if that is to wait or to share.
 func (r *Refusal) Hint() string { return r.next }
 
@@ -52,23 +50,22 @@ func (c *chooser) refuse(ranking []Entry) *Refusal {
 	}
 	r.next = "add --explain to see why each device lost"
 	suitable, nearest := c.largestGroup(ranking, temporary...), c.nearestMiss(ranking)
+	needs := "the job needs " + c.Wanted()
 	switch {
 	case suitable > 0 && len(c.allGroups(ranking, temporary)) > 1:
-		r.message = c.cannotFind(fmt.Sprintf(
-			"this machine has only %d alike, and one job cannot use different families or kinds", suitable))
+		r.message = fmt.Sprintf("%s of one family and kind, but this machine has only %d", needs, suitable)
+	case suitable > 0 && nearest != nil:
+		r.message = fmt.Sprintf("%s, but only %d can be used; %s: %s", needs, suitable, nearest.Label(), nearest.Reason)
 	case suitable > 0:
-		r.message = c.cannotFind(fmt.Sprintf("this machine has only %d", suitable))
-		if nearest != nil {
-			r.message += " that will do; " + nearest.Label() + ": " + nearest.Reason
-		}
+		r.message = fmt.Sprintf("%s, but this machine has only %d", needs, suitable)
 	case nearest == nil:
-		r.message, r.next = c.cannotFind("this machine has no GPU"), `"devctl list --all" shows what it has`
+		r.message, r.next = needs+", but this machine has no GPU", `"devctl list --all" shows what it has`
 	default:
 		why := nearest.Reason
 		if nearest.State == device.Unusable && nearest.obstacle == unavailable { // whose reason would say that twice
 			why = cmp.Or(c.worst[nearest.ID].Text, why)
 		}
-		r.message = c.cannotFind(nearest.Label() + " cannot be used: " + why)
+		r.message = needs + ", but " + nearest.Label() + " cannot be used: " + why
 	}
 	if nearest != nil {
 		r.next = cmp.Or(c.cureFor(nearest), r.next)
@@ -76,7 +73,7 @@ func (c *chooser) refuse(ranking []Entry) *Refusal {
 	return r
 }
 
-// describeWait completes the refusal of a request that these teams would meet, were they free.
+// describeWait completes the refusal of a request that these groups would meet, were they free.
 func (c *chooser) describeWait(r *Refusal, ranking []Entry, groups [][]*device.Device) {
 	members := slices.Concat(groups...)
 	bestKind := slices.MinFunc(members, func(a, b *device.Device) int { return a.Kind.Rank() - b.Kind.Rank() }).Kind
@@ -135,7 +132,7 @@ const seeCheck = `"devctl check" gives the fix`
 func (c *chooser) cureFor(e *Entry) string {
 	switch {
 	case e.obstacle == foreign:
-		return fmt.Sprintf("pass --vendor %s if the name is for a build for %s", e.Vendor, e.Vendor.Title())
+		return fmt.Sprintf("pass --vendor %s if your program is built for %s", e.Vendor, e.Vendor.Title())
 	case e.obstacle == unavailable:
 		return cmp.Or(c.Excluded[e.ID].Fix, seeCheck)
 	case e.obstacle == unsuited:

@@ -60,7 +60,7 @@ func (o Output) checkOfHost(r fleet.Report) {
 	case r.Status == fleet.Healthy:
 		o.paragraph(p, verdict(r.Status), phrase("%s; the machine has ", r.Hidden)+r.Groups[0].Summary)
 	case r.Hidden != "":
-		o.paragraph(p, verdict(r.Status), r.Hidden+", and there is more to attend to")
+		o.paragraph(p, verdict(r.Status), r.Hidden+", and there are other findings")
 	case r.Status == fleet.CannotTell:
 		first := slices.IndexFunc(r.Unchecked, fleet.Unchecked.HasFailed)
 		failed := r.Unchecked[first]

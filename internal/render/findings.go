@@ -32,7 +32,7 @@ func (o Output) findings(findings []device.Finding, manyHosts bool) {
 		}
 	}
 	if omitsFixes {
-		o.fix(p, `"check -o csv" has the fix for each, as has "devctl check" on its host`)
+		o.fix(p, `to see each fix, add -o csv, or run "devctl check" on that host`)
 	}
 }
 

@@ -15,7 +15,7 @@ type List struct {
 	Keep   Filter
 	Fields []*Field      // nil for the format's own choice
 	Owner  device.Vendor // the user's choice of owner for cuda:N
-	// All includes what is usually skipped: display-only chips in a table, and not passed in cards in the notes of ps.
+	// All includes what is usually skipped: display-only chips in a table, and in the notes of ps the cards of other containers.
 	All     bool
 	Waiters []device.Waiter
 	// Watched keeps each column where it is, whatever the load, memory and users become.

@@ -38,19 +38,19 @@ var (
 	deviceInfo     = gauge{"devctl_device_info", "What the device is."}
 	slowdownInfo   = gauge{"devctl_device_slowdown_info", "Why the device holds its clocks down, while it does."}
 	gpuCount       = gauge{"devctl_gpus", "Physical GPUs, usable or not."}
-	probeInfo      = gauge{"devctl_probe_info", "How asking each library ended."}
-	listFinding    = gauge{"devctl_finding", "A finding that holds."}
+	probeInfo      = gauge{"devctl_probe_info", "The result of loading each library."}
+	listFinding    = gauge{"devctl_finding", "A current finding."}
 	listStatus     = gauge{"devctl_status", statusHelp}
 	listUnchecked  = gauge{"devctl_unchecked", uncheckedHelp}
 	checkUnchecked = gauge{"devctl_check_unchecked", uncheckedHelp}
 	checkStatus    = gauge{"devctl_check_status", statusHelp}
 	checkHosts     = gauge{"devctl_check_hosts", "Hosts that were checked."}
-	checkFinding   = gauge{"devctl_check_finding", "A finding that holds."}
+	checkFinding   = gauge{"devctl_check_finding", "A current finding."}
 )
 
 const (
 	statusHelp    = "0 healthy, 1 warnings, 2 errors, 3 could not tell."
-	uncheckedHelp = "Something that was not looked at; failed if the look should have worked."
+	uncheckedHelp = "Something that was not checked; failed if the check should have worked."
 )
 
 func bit(set bool) Value {

@@ -175,7 +175,7 @@ func whyUnseen(r row) string {
 	case r.NotPassedIn() && seen == "":
 		return "it is not passed to this container or job, and its processes cannot be seen"
 	case seen == "":
-		return "processes cannot be seen, so it may be in use; its driver was not asked, or did not say"
+		return "processes cannot be seen, so it may be in use; its driver was not queried, or does not list them"
 	case r.UnlistedBytes() > 0:
 		return "no listed process accounts for " + device.FormatBytes(r.UnlistedBytes()) + " of its memory; " + howToSeeMore(r)
 	case seen == device.SeenAll, r.IsExplained():

@@ -246,7 +246,7 @@ func TestSrunsPartsAreJoined(t *testing.T) {
 
 func TestAMistypedStateIsRefused(t *testing.T) {
 	got := check(`{"schema":1,"devices":[{"kind":"discrete","state":"unusable."}]}`).String()
-	if !strings.Contains(got, `"unusable." is no device's kind or state`) {
+	if !strings.Contains(got, `"unusable." is not a valid kind or state`) {
 		t.Errorf("got %s", got)
 	}
 }

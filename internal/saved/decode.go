@@ -41,7 +41,7 @@ func decodeJSON(text []byte) (*device.Inventory, error) {
 	case err != nil:
 		return nil, malformed(err)
 	case inv.Schema < 1, inv.Devices == nil:
-		return nil, hint.Errorf(saveOne, `it lacks "schema" or "devices", so it is no inventory`)
+		return nil, hint.Errorf(saveOne, `it lacks "schema" or "devices", so it is not an inventory`)
 	case inv.FindingCount > 0 && inv.Findings == nil:
 		return nil, cutOff(`: it lacks "findings"`)
 	}
@@ -92,7 +92,7 @@ func readKeywords(inv *device.Inventory) error {
 		// A later release may add words, but a mistyped one would drop a GPU or pass a broken one.
 		for _, word := range [...]string{string(d.Kind), string(d.State)} {
 			if strings.ContainsFunc(word, isForeignToKeywords) {
-				return hint.Errorf(saveOne, "%q is no device's kind or state", device.Brief(word, 40))
+				return hint.Errorf(saveOne, "%q is not a valid kind or state of a device", device.Brief(word, 40))
 			}
 		}
 	}

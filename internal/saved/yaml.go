@@ -80,11 +80,11 @@ func decodeYAML(text []byte) (*device.Inventory, error) {
 		err = copyNode(jsontext.NewEncoder(&asJSON), root.Content[0])
 	}
 	if err != nil {
-		return nil, hint.Errorf(saveOne, "it is cut off, or is no YAML inventory: %.160v", err)
+		return nil, hint.Errorf(saveOne, "it is cut off, or is not a YAML inventory: %.160v", err)
 	}
 	if stray := strayText(root.Content[0]); stray != "" {
 		return nil, hint.Errorf(`from a cluster, collect "devctl list -o jsonl", in which such a line costs only its host`,
-			"it holds text that is no part of an inventory: %q", device.Brief(stray, 80))
+			"it holds text that is not part of an inventory: %q", device.Brief(stray, 80))
 	}
 	inv, err := decodeJSON(asJSON.Bytes())
 	if err != nil {

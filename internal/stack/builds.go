@@ -32,7 +32,7 @@ func FitOf(inv *device.Inventory, f device.Installed, d *device.Device) (fit kit
 	switch {
 	case f.Vendor == "" && f.SeesGPUs(): // through a plug-in that devctl does not know
 	case toCPU != "":
-		fit = kit.Misfit(toCPU+"="+f.Overrides[toCPU]+" keeps it to the CPU", advice.For(inv).Unset(toCPU))
+		fit = kit.Misfit(toCPU+"="+f.Overrides[toCPU]+" limits it to the CPU", advice.For(inv).Unset(toCPU))
 	case !IsBuiltFor(f, d):
 		fit.Why, fit.IsSure = f.Describe(), true
 	case f.Flaw != "":

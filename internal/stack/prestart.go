@@ -48,7 +48,7 @@ func Verify(mask Mask, view *device.Inventory, r device.Runtime) ([]*device.Devi
 		isOther := func(d *device.Device) bool { return Of(d).Runtime == r && !slices.Contains(missing, d.ID) }
 		missing = append(missing, device.IDs(view.Select(isOther))...)
 	}
-	testFailure := &PreStartFailure{Devices: missing, Text: r.Title() + " does not show it alone under any mask"}
+	testFailure := &PreStartFailure{Devices: missing, Text: r.Title() + " cannot be made to show only this GPU"}
 	if probe.Status != device.OK {
 		testFailure.Text = r.Title() + " does not start: " + probe.Detail
 	}

@@ -24,7 +24,7 @@
 //	copies=N      the line stands for N GPUs
 //	driver        the kernel driver; empty for none
 //	render        the render node's minor, or none
-//	not passed in      its nodes are missing from dev
+//	not_passed    its nodes are missing from dev
 //	nofiles       only the libraries know it
 //	virtio        where a virtio GPU has drm: child or transport; or unbound, without virtio_gpu
 //

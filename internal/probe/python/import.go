@@ -69,7 +69,7 @@ func (f Finder) withFiles(name device.Framework, told device.Build, python strin
 // ask returns the script's answers, and an error if it did not get to its end.
 func ask(python string, name device.Framework, timeout time.Duration) (told device.Build, err error) {
 	if python == "" {
-		return told, errors.New("that is no program, and no directory of a virtual environment")
+		return told, errors.New("that is neither a program nor the directory of a virtual environment")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), timeout)
 	defer cancel()

@@ -37,7 +37,7 @@ func isFailure(err error) bool {
 
 func shortageError(err error) error {
 	const advice = "raise the limit on open files (ulimit -n) or free some memory, and try again"
-	return hint.Errorf(advice, "cannot look for GPUs: %w", err)
+	return hint.Errorf(advice, "cannot search for GPUs: %w", err)
 }
 
 // noteFailure takes the outcome of any call on a file.

@@ -25,7 +25,7 @@ func fit(inv *device.Inventory, f device.Installed, d *device.Device) kit.Fit {
 		return kit.Fit{}
 	case !isKnown && toolkit > 0 && isTooNewForToolkit(c, toolkit):
 		return kit.Fit{Why: fmt.Sprintf("%s, which is older than this card (%s); ", f.Describe(), c) +
-			"it runs here only if it holds PTX, which --python tells"}
+			"it runs here only if it holds PTX, which check --python finds out"}
 	}
 	return kit.Fit{IsSure: isKnown}
 }

@@ -87,7 +87,7 @@ func powerBrake(_ *device.Inventory, d *device.Device) device.Verdict {
 		fix = "check the power supplies and the card's power cables, and a server's event log"
 	}
 	return device.Impaired(device.CodeThrottled,
-		"the system has pulled its power brake, which cuts its clocks by half or more", fix)
+		"the system has applied its power brake, which cuts its clocks by half or more", fix)
 }
 
 func slowedDown(_ *device.Inventory, d *device.Device) device.Verdict {

@@ -24,7 +24,7 @@ func ReadMask(mask string, uuids []string) (r kit.Reading) {
 		case position < 0:
 			return r.EndAt(entry, len(uuids))
 		case slices.Contains(r.Visible, position):
-			return kit.Reading{Problem: fmt.Sprintf("entry %.60q is a repeat, so all GPUs are hidden", entry)}
+			return kit.Reading{Problem: fmt.Sprintf("%.60q is listed twice, so all GPUs are hidden", entry)}
 		}
 		r.Visible = append(r.Visible, position)
 	}
@@ -49,7 +49,7 @@ func findIndex(entry string, uuids []string) (position int, problem string) {
 	case !ok || n >= len(uuids):
 		return -1, ""
 	case rest != "":
-		return n, fmt.Sprintf("entry %.60q is read as %d: a mask has no ranges, and only commas separate entries", entry, n)
+		return n, fmt.Sprintf("entry %.60q is read as %d: the variable takes no ranges, and only commas separate its entries", entry, n)
 	}
 	return n, ""
 }
@@ -64,7 +64,7 @@ func findUUID(entry string, uuids []string) (position int, problem string) {
 	}
 	position = kit.UniquePrefix(known, uuidDigits(entry))
 	if position >= 0 && !strings.HasPrefix(uuids[position], entry) {
-		problem = fmt.Sprintf("the driver reads entry %.60q as %s, but torch.cuda.device_count() needs it spelt exactly so",
+		problem = fmt.Sprintf("the driver reads entry %.60q as %s, but torch.cuda.device_count() takes only that exact spelling",
 			entry, uuids[position])
 	}
 	return position, problem

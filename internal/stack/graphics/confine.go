@@ -149,12 +149,12 @@ func (j *Job) confineVulkan() error {
 		}
 	case j.API == kit.Wgpu:
 		j.Notes = append(j.Notes,
-			"Vulkan's other GPUs cannot be hidden here, so the job must go by DEVCTL_DEVICE or "+CubeCLDevice)
+			"Vulkan's other GPUs cannot be hidden here, so the job must choose its GPU from DEVCTL_DEVICE or "+CubeCLDevice)
 	case len(j.Devices) > 1:
 		return hint.Errorf("ask for one, or use --for wgpu or --for ggml",
 			"cannot give a Vulkan program %d GPUs: Vulkan can be left with one GPU or with all", len(j.Devices))
 	default:
-		return hint.Errorf("that takes the machine itself and Mesa's device-select layer; "+
+		return hint.Errorf("that needs the live machine and Mesa's device-select layer; "+
 			"or leave out the command, and give the program the name",
 			"cannot make Vulkan offer %s ahead of the other GPUs", own.Label())
 	}

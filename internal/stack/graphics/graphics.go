@@ -36,6 +36,8 @@ func wantsVulkan(s kit.Situation) bool {
 		return false
 	case s.Has(func(d *device.Device) bool { return d.Kind == device.Other && d.State.Usable() }): // it tells the kind
 		return true
+	case s.Need.Detail >= device.DetailRow && s.Has(func(d *device.Device) bool { return onlyVulkanKnowsMemory(s, d) }):
+		return true
 	case !s.Need.Wgpu:
 		return false
 	}
@@ -45,6 +47,15 @@ func wantsVulkan(s kit.Situation) bool {
 		}
 	}
 	return false
+}
+
+// onlyVulkanKnowsMemory reports whether a card has no compute runtime to give its size, as under nouveau.
+func onlyVulkanKnowsMemory(s kit.Situation, d *device.Device) bool {
+	if d.Kind != device.Discrete || d.State != device.Ready || d.Memory.Total != nil {
+		return false
+	}
+	runtime := d.ComputeRuntime()
+	return !d.In(runtime) || s.Probe(runtime).Status == device.Absent && runtime == device.LevelZero
 }
 
 // orderIsCertain reports whether Vulkan could only confirm the derived names of the GPUs of one kind.

@@ -89,7 +89,7 @@ func nameDerived(inv *device.Inventory, group []*device.Device, counts map[devic
 	inLoaderOrder := orderIsDerivable(inv, group)
 	for nth, d := range group {
 		switch {
-		case d.In(inv.WgpuRuntime()): // listed, but hidden by wgpu or not told from its identical card
+		case d.In(inv.WgpuRuntime()): // listed, but hidden by wgpu or not told from another of its model
 			continue
 		case len(group) == 1 && isReachable(d), inLoaderOrder:
 			d.Names.Wgpu = wgpuName(d.Kind, nth, counts)

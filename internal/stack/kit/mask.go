@@ -40,16 +40,33 @@ func (r Reading) Of(units []*device.Device) []*device.Device {
 // EndAt ends the list at an entry that names none of count devices.
 func (r Reading) EndAt(entry string, count int) Reading {
 	entry = strings.TrimSpace(entry)
-	switch {
-	case entry == Nothing || entry == "NoDevFiles": // the usual ways, Slurm's among them, to hide GPUs on purpose
+	if entry == Nothing || entry == "NoDevFiles" { // the usual ways, Slurm's among them, to hide GPUs on purpose
 		return r
-	case len(r.Visible) == 0:
-		r.Problem = fmt.Sprintf("entry %.60q does not name exactly one of the %d GPUs, so all are hidden", entry, count)
-	default:
-		r.Problem = fmt.Sprintf("entry %.60q does not name exactly one of the %d GPUs, so the list ends before it",
-			entry, count)
 	}
+	effect := "so the list ends before it"
+	if len(r.Visible) == 0 {
+		effect = "so all GPUs are hidden"
+	}
+	r.Problem = whyNoGPU(entry, count) + ", " + effect
 	return r
+}
+
+// whyNoGPU says why an entry of a mask names none of count GPUs.
+func whyNoGPU(entry string, count int) string {
+	index, err := strconv.Atoi(entry)
+	switch {
+	case IsUUID(entry):
+		return fmt.Sprintf("%.60q is not the UUID of exactly one GPU here", entry)
+	case err != nil || index < count:
+		return fmt.Sprintf("%.60q is not a GPU's number or UUID", entry)
+	case count == 0:
+		return fmt.Sprintf("there is no GPU %d to choose from", index)
+	case count == 1:
+		return fmt.Sprintf("there is no GPU %d, only GPU 0", index)
+	case count == 2:
+		return fmt.Sprintf("there is no GPU %d, only GPUs 0 and 1", index)
+	}
+	return fmt.Sprintf("there is no GPU %d, only GPUs 0 to %d", index, count-1)
 }
 
 // Entries splits a mask; a comma at the end adds no entry.

@@ -82,7 +82,7 @@ func noComputeDriver(inv *device.Inventory, d *device.Device) device.Verdict {
 				"see why in: sudo dmesg | grep kfd").In(device.HIP)
 		case inv.Has(isListed):
 			v.Severity = device.Warning
-			v.Text = "the kernel's KFD topology lists its identical cards but not it, so ROCm cannot use it"
+			v.Text = "the kernel's KFD topology lists other cards of its model but not this one, so ROCm cannot use it"
 		}
 		return v
 	}

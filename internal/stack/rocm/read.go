@@ -22,7 +22,7 @@ func readROCr(mask string, uuids []string) (r kit.Reading) {
 		case position < 0:
 			return r.EndAt(entry, len(uuids))
 		case slices.Contains(r.Visible, position):
-			r.Problem = fmt.Sprintf("entry %.60q is a repeat, so the list ends before it", entry)
+			r.Problem = fmt.Sprintf("%.60q is listed twice, so the list ends at the second", entry)
 			return r
 		}
 		r.Visible = append(r.Visible, position)

@@ -1,7 +1,7 @@
 /* A fake CUDA driver: fastest first, then the mask. A MIG slice hides all else, as before R570.
    A GPU's sms=N is its number of multiprocessors, sm=86 its capability, and nocuda=1 keeps it out of the list.
    With strictorder=1 on the host, an order that NVIDIA does not document makes the start fail.
-   With mps=FOLDER, a daemon listens in that directory and in the default one. */
+   With mps=DIR, a daemon listens in that directory and in the default one. */
 #define LIBRARY "cuda"
 #include <cuda.h>
 #include "scenario.h"

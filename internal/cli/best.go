@@ -47,8 +47,8 @@ other GPUs from it. It claims the GPU until the command ends, so that no other
 "devctl best" takes it. The variable DEVCTL_DEVICE holds the device's name, such
 as cuda:0, and the exit status is the command's.
 
-A GPU is free unless a job has claimed it, is computing on it, keeps it busy or
-holds over half of its memory. A desktop or a browser does not count as a job.
+A GPU is free if no job has claimed it or is running on it, and at least half of
+its memory is unused. A desktop or a browser does not count as a job.
 If no GPU is free, best fails and says who has them. Add --wait to join a queue,
 or --min-free to share a GPU.`,
 		Example: `  devctl best -- python train.py

@@ -42,16 +42,16 @@ devctl could not tell, or if an option is wrong.`,
 	}
 	f := flagsOf(cmd)
 	f.add(option{
-		name: "expect", value: "gpus", usage: "fail unless the machine has these GPUs, such as 8\nor 8xH100; for some hosts, 'gpu[1-4]=8'",
+		name: "expect", value: "gpus", usage: "fail unless the machine has these GPUs, such as 8\nor 8xH100; 'gpu[1-4]=8' applies to those hosts only",
 		set: appendEach(&o.policy.Expect, fleet.ParseExpectation),
 	})
 	f.add(option{
-		name: "ignore", value: "code", usage: "do not fail for this finding: link-degraded, or\nlink-degraded:3 for GPU 3 only (repeatable)",
+		name: "ignore", value: "code", usage: "do not fail for findings with this code; write\nCODE:3 for one GPU, or HOST=CODE for one host",
 		choices: wordsOf(device.Codes), set: appendEach(&o.policy.Ignore, fleet.ParseIgnore),
 	})
 	failures := append(words([]device.Severity{device.Warning, device.Error}), words(device.Codes)...)
 	f.add(option{
-		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\nadd codes to fail on too: error,link-degraded",
+		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\n\"error,CODE\" also fails for that one warning",
 		choices: wordsOf(failures), set: eachWord(appendNew((*[]string)(&o.policy.FailOn), oneOf(failures))),
 	})
 	f.BoolVar(&o.policy.Visible, "visible", false, "skip GPUs that are hidden from this job or container")

@@ -61,9 +61,9 @@ you pass --vendor amd.
 	}
 	f := flagsOf(cmd)
 	f.notation(&o.to, "to", "the notation to convert to")
-	o.addFlags(f, "auto (default) reads the machine if that helps;\nalways fails unless the device is here;\nnever does not read the machine")
+	o.addFlags(f, "--resolve=never: do not read this machine\n--resolve: fail unless it has the device")
 	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert DLPack's memory types 3, 11 and 13 too")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert DLPack's pinned and managed memory to\nthe nearest torch device, instead of failing")
 	return cmd
 }
 

@@ -54,7 +54,7 @@ var (
 
 // Each framework has a code for a build that cannot use the GPU, and one for seeing other GPUs than devctl does.
 func init() {
-	for _, f := range []Framework{FrameworkTorch, FrameworkJAX, FrameworkTensorFlow} {
+	for _, f := range FrameworkNames {
 		Codes = append(Codes, f.BuildCode(), f.ViewCode())
 	}
 }

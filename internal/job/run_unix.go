@@ -28,9 +28,10 @@ func (claim *Claim) run(program *exec.Cmd) (status int, err error) {
 }
 
 // passOn lets the job inherit the lock, under a number that a script's own redirections will not take.
-// Every shell leaves 0 to 9 to them, and flock's manual suggests 200.
+// Every shell leaves 0 to 9 to them, and scripts that want more take round numbers such as 10, 100 or 200.
+// The number is under 64, since Linux takes 10 ms to give a process with threads a larger table of descriptors.
 func passOn(lock *os.File) {
-	for _, lowest := range [...]int{500, 10} { // the limit on open files may be lower than the first
+	for _, lowest := range [...]int{47, 10} { // the limit on open files may be lower than the first
 		if _, err := unix.FcntlInt(lock.Fd(), unix.F_DUPFD, lowest); err == nil {
 			return
 		}

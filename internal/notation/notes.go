@@ -33,13 +33,13 @@ func (t *Translator) giveNotes(n, out Name) {
 	}
 	if t.basis.convention && !t.noted.convention {
 		t.noted.convention = true
-		t.Note(fmt.Sprintf("this machine has no GPU that could be %s, so devctl gives its usual counterpart, %s; "+
-			"--resolve=never gives the same without this note", n, out))
+		t.Note(fmt.Sprintf("this machine has no GPU that could be %s, so devctl assumes that it is %s; "+
+			"--resolve=never gives the same answer without this note", n, out))
 	}
 	if vendor := t.basis.otherVendor; vendor != "" && t.noted.otherVendor == "" {
 		t.noted.otherVendor = vendor
-		t.Note(fmt.Sprintf("%s is an %s device, which only a %s build of torch calls cuda:N; "+
-			"--vendor %s leaves out this note", n, vendor.Title(), vendor.TorchBuild(), vendor))
+		t.Note(fmt.Sprintf("%s is an %s device, so this answer holds only for a %s build of torch; "+
+			"pass --vendor %s to hide this note", n, vendor.Title(), vendor.TorchBuild(), vendor))
 	}
 	if t.basis.owner && !t.noted.owner {
 		t.noted.owner = true

@@ -41,7 +41,7 @@ type refusal struct {
 var clearWithFrom = []refusal{
 	{
 		matching(`0*(\d+)`), "ambiguous: a GPU's number, or DLPack's type code $1",
-		"write nvml:$1 for nvidia-smi's GPU $1, or cuda:$1 for torch's; DLPack's names look like ($1, 0)",
+		"write nvml:$1 for nvidia-smi's GPU $1, or cuda:$1 for torch's; a DLPack name is a pair, such as (2, 0)",
 	},
 	{
 		matching(`\[? *0*(\d+) *, *0*(\d+) *\]?`), "ambiguous: a list of two GPU numbers, or a DLPack pair",

@@ -65,7 +65,7 @@ func (c *chooser) linksBetween(from, to []*device.Device) string {
 	slices.SortFunc(links, topo.Link.Compare)
 	var names []string
 	for _, link := range slices.Backward(slices.Compact(links)) {
-		names = append(names, cmp.Or(link.String(), "unknown"))
+		names = append(names, cmp.Or(link.String(), "links not known"))
 	}
 	return cmp.Or(strings.Join(names, ", "), "one card")
 }

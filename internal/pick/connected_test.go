@@ -186,7 +186,7 @@ func TestReasonsNameTheLinks(t *testing.T) {
 		got = append(got, e.Reason)
 	}
 	const won = "chosen, with 80 GiB free; in the best-connected set (XGMI)"
-	want := []string{won, won, "less well connected to the chosen (SYS)", laterInOrder}
+	want := []string{won, won, "less well connected to the winners (SYS)", laterInOrder}
 	if !slices.Equal(got, want) {
 		t.Errorf("got\n%s", strings.Join(got, "\n"))
 	}

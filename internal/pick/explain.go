@@ -46,9 +46,9 @@ func (c *chooser) whyBehind(d *device.Device, chosen []*device.Device) string {
 	isAsFree := d.Kind == last.Kind && c.rankOfUse(d) <= c.rankOfUse(last)
 	switch {
 	case ofAnotherTeam, ranksHigher && d.Kind != last.Kind:
-		return "not of the same vendor and kind as the chosen"
+		return "not of the same vendor and kind as the winners"
 	case ranksHigher, isAsFree && c.closenessTo(d, others) < c.closenessTo(last, others):
-		return "less well connected to the chosen (" + c.linksBetween([]*device.Device{d}, others) + ")"
+		return "less well connected to the winners (" + c.linksBetween([]*device.Device{d}, others) + ")"
 	case criterion == nil:
 		return laterInOrder
 	}

@@ -41,7 +41,7 @@ var criteria = []criterion{
 	{
 		func(_ *chooser, a, b *device.Device) int { return cmp.Compare(vendorRank(a), vendorRank(b)) },
 		func(_ *chooser, _, winner *device.Device) string {
-			return "as much memory as the choice, but " + winner.Vendor.Title() + " comes first in a tie"
+			return "as much memory as the winner, but " + winner.Vendor.Title() + " comes first in a tie"
 		},
 	},
 	{
@@ -52,13 +52,13 @@ var criteria = []criterion{
 			return cmp.Compare(stack.Generation(b), stack.Generation(a))
 		},
 		func(*chooser, *device.Device, *device.Device) string {
-			return "as much memory as the choice, but an older architecture"
+			return "as much memory as the winner, but an older architecture"
 		},
 	},
 	{
 		func(c *chooser, a, b *device.Device) int { return cmp.Compare(c.useOf(a), c.useOf(b)) },
 		func(c *chooser, loser, _ *device.Device) string {
-			return "as good as the choice, but " + c.describeUse(loser)
+			return "as good as the winner, but " + c.describeUse(loser)
 		},
 	},
 	{
@@ -67,7 +67,7 @@ var criteria = []criterion{
 	},
 }
 
-const laterInOrder = "as good as the choice, which comes first in the order of the devices"
+const laterInOrder = "as good as the winner, which comes first in the order of the devices"
 
 // decide returns the order of two devices, and the criterion that decides it, or nil if they tie.
 func (c *chooser) decide(a, b *device.Device) (order int, by *criterion) {
@@ -136,7 +136,7 @@ func (c *chooser) describeLessMemory(loser, winner *device.Device) string {
 	if loser.Memory.Total == nil {
 		return "its memory is not known"
 	}
-	return fmt.Sprintf("less memory for the job: %d GiB, where the choice has %d", c.usableGiB(loser), c.usableGiB(winner))
+	return fmt.Sprintf("less memory for the job: %d GiB, while the winner has %d GiB", c.usableGiB(loser), c.usableGiB(winner))
 }
 
 // number is the device's index in its runtime.

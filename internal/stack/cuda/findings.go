@@ -42,8 +42,8 @@ func driverMismatch(inv *device.Inventory, d *device.Device) device.Verdict {
 		return device.Verdict{}
 	}
 
-	library := cmp.Or(nvml.Version, "another")
-	fix := "reboot, or stop all GPU jobs and reload the nvidia modules; this follows a driver upgrade"
+	library := cmp.Or(nvml.Version, "a different version")
+	fix := "reboot to finish the driver's upgrade, or stop all GPU jobs and reload the nvidia modules"
 	if !nvmlDiffers {
 		cuda := inv.Probe(device.CUDA)
 		library = "for CUDA " + cmp.Or(cuda.CUDAVersion, "of another release")

@@ -92,7 +92,7 @@ func archVersion(d *device.Device) int {
 // unfit passes over an APU for an unknown torch, since few people who have one use it with ROCm.
 func unfit(inv *device.Inventory, d *device.Device, job kit.Job) string {
 	if job.ForTorch && d.Kind == device.Integrated && !job.VendorNamed && inv.Torch == nil {
-		return "an integrated AMD GPU needs a ROCm build of torch, or --vendor amd"
+		return "an integrated AMD GPU is chosen only if torch is a ROCm build, or if you pass --vendor amd"
 	}
 	return ""
 }

@@ -155,3 +155,13 @@ type SeenGPU struct {
 	UUID string  `json:"uuid,omitempty"`
 	PCI  PCIAddr `json:"pci,omitzero"`
 }
+
+// AnyFramework names them all, as in "torch, JAX or TensorFlow".
+func AnyFramework() string {
+	var titles []string
+	for _, f := range FrameworkNames {
+		titles = append(titles, f.Title())
+	}
+	last := len(titles) - 1
+	return strings.Join(titles[:last], ", ") + " or " + titles[last]
+}

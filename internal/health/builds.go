@@ -12,7 +12,7 @@ import (
 // frameworkFindings judges each installed framework: its build against each GPU, and what it saw if it was asked.
 func frameworkFindings(inv *device.Inventory) (findings []device.Finding) {
 	if t := inv.Torch; t != nil && t.Version == "" && t.View != nil {
-		return []device.Finding{notImported(inv.Installed(device.FrameworkTorch), "torch, JAX or TensorFlow")}
+		return []device.Finding{notImported(inv.Installed(device.FrameworkTorch), device.AnyFramework())}
 	}
 	for _, f := range inv.AllInstalled() {
 		fix := "" // that of a build which does not fit is the likeliest for what it saw, too

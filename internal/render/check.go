@@ -69,7 +69,7 @@ func (o Output) checkOfHost(r fleet.Report) {
 	}
 	o.findings(r.Findings, false)
 	if len(r.Builds()) == 0 && r.IsWorkstation {
-		o.paragraph(p, cell{"frameworks: ", faint}, "no torch, JAX or TensorFlow was found")
+		o.paragraph(p, cell{"frameworks: ", faint}, "no "+device.AnyFramework()+" was found")
 	}
 	o.scope(r)
 }

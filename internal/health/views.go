@@ -46,7 +46,7 @@ func judgeView(inv *device.Inventory, f device.Installed, buildFix string) []dev
 	if f.View.Error != "" {
 		text += ": " + f.View.Error
 	}
-	found := device.Finding{Code: f.Framework.ViewCode(), Severity: device.Warning, Text: text, Fix: lookInPython(inv)}
+	found := device.Finding{Code: f.ViewCode(), Severity: device.Warning, Text: text, Fix: lookInPython(inv)}
 	switch {
 	case seen > 0:
 	case hasReason: // it is right, and the other findings say what to do
@@ -66,7 +66,7 @@ func notImported(f device.Installed, what string) device.Finding {
 		fix = "give --python the interpreter or environment that your job uses, or leave it out to check only the GPUs"
 	}
 	return device.Finding{
-		Code: f.Framework.ViewCode(), Severity: device.Error, Fix: fix,
+		Code: f.ViewCode(), Severity: device.Error, Fix: fix,
 		Text: "cannot import " + what + " in " + f.View.Python + ": " + f.View.Error,
 	}
 }
@@ -80,7 +80,7 @@ func misnumbered(inv *device.Inventory, f device.Installed, gpus []*device.Devic
 		}
 		if other := otherIdentity(d, f.View.GPUs[name.Index]); other != "" {
 			text := fmt.Sprintf("it should be %s, but in %s that is %s", name, f.View.Python, other)
-			findings = append(findings, device.Warn(f.Framework.ViewCode(), text, lookInPython(inv)).On(d))
+			findings = append(findings, device.Warn(f.ViewCode(), text, lookInPython(inv)).On(d))
 		}
 	}
 	return findings

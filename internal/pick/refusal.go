@@ -130,12 +130,12 @@ const seeCheck = `"devctl check" gives the fix`
 
 // cureFor says what to try for an obstacle that will not pass, or gives "".
 func (c *chooser) cureFor(e *Entry) string {
-	switch {
-	case e.obstacle == foreign:
+	switch e.obstacle {
+	case foreign:
 		return fmt.Sprintf("pass --vendor %s if your program is built for %s", e.Vendor, e.Vendor.Title())
-	case e.obstacle == unavailable:
+	case unavailable:
 		return cmp.Or(c.Excluded[e.ID].Fix, seeCheck)
-	case e.obstacle == unsuited:
+	case unsuited:
 		return c.cureForUnsuited(e.Device)
 	}
 	return ""

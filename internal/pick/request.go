@@ -43,6 +43,7 @@ type Exclusion struct {
 	IsTemporary bool // it is worth waiting for
 }
 
+// Need is what must be known of a machine to meet the request.
 func (r Request) Need() device.Need {
 	need := device.Need{Detail: device.DetailRow, Order: true}
 	if r.Count > 1 { // several GPUs are chosen by their links

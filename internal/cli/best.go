@@ -78,7 +78,7 @@ or --min-free to share a GPU.`,
 
 func (o *bestOptions) addFlags(f flags) {
 	f.SetInterspersed(false) // what follows a program's name is the program's, even without --
-	f.notation(&o.request.For, "for", "print the name in this notation, such as torch;\nwith a command, put it in DEVCTL_DEVICE")
+	f.notation(&o.request.For, "for", "the notation for the device's name, such as torch")
 	f.BoolVar(&o.bare, "bare", false, "with --for, print only the index")
 	f.vendor(&o.request.Vendor, "only this vendor's GPUs: nvidia, amd, intel, apple, …")
 	f.kinds(&o.request.Kinds)

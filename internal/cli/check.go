@@ -51,7 +51,7 @@ devctl could not tell, or if an option is wrong.`,
 	})
 	failures := append(words([]device.Severity{device.Warning, device.Error}), words(device.Codes)...)
 	f.add(option{
-		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\n\"error,CODE\" also fails for that one warning",
+		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\nerror,link-degraded adds that warning to errors",
 		choices: wordsOf(failures), set: eachWord(appendNew((*[]string)(&o.policy.FailOn), oneOf(failures))),
 	})
 	f.BoolVar(&o.policy.Visible, "visible", false, "skip GPUs that are hidden from this job or container")

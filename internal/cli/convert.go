@@ -63,7 +63,7 @@ you pass --vendor amd.
 	f.notation(&o.to, "to", "the notation to convert to")
 	o.addFlags(f, "--resolve=never: do not read this machine\n--resolve: fail unless it has the device")
 	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "convert DLPack's pinned and managed memory to\nthe nearest torch device, instead of failing")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "accept DLPack's special memory types, such as\nmanaged memory (13), which becomes cuda:N")
 	return cmd
 }
 

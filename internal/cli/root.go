@@ -29,7 +29,7 @@ func (g *globalOptions) addFlags(commands []*cobra.Command) {
 	f := flagsOf(&cobra.Command{})
 	f.format(&g.format)
 	f.add(option{
-		name: "root", value: "dir", usage: "use dir/sys, dir/proc and dir/dev as the machine",
+		name: "root", value: "dir", usage: "inspect a copy of a Linux machine's /sys, /proc\nand /dev that is in this directory",
 		set: once(into(&g.src.machine.Root, parsePath)),
 	})
 	f.add(option{
@@ -37,7 +37,7 @@ func (g *globalOptions) addFlags(commands []*cobra.Command) {
 		set: appendNew(&g.src.files, parsePath),
 	})
 	f.add(option{
-		name: "probe", value: "which", usage: "which driver libraries to load: auto (default),\nall, or a list such as nvml,hip; \"files\" loads\nnone, and \"check\" those that check does",
+		name: "probe", value: "which", usage: "which driver libraries to load: auto (default),\nall, files (load none), check (the same as\n\"devctl check\"), or a list such as nvml,hip",
 		choices: machine.Selections, set: once(into(&g.src.machine.Probes, machine.ParseSelection)),
 	})
 	f.add(option{

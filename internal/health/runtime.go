@@ -19,7 +19,7 @@ func spareTheCard(d *device.Device, v device.Verdict) device.Verdict {
 	v.Severity = device.Info
 	v.State = ""
 	d.FailedRuntime = v.Runtime
-	v.Text += "; torch cannot use the GPU without " + v.Runtime.Title() + ", but graphics and Vulkan still work"
+	v.Text += "; as a result torch cannot use the GPU, but graphics and Vulkan still work"
 	return v
 }
 

@@ -27,11 +27,21 @@ func (claim *Claim) run(program *exec.Cmd) (status int, err error) {
 	return 0, err
 }
 
-// passOn lets the job inherit the lock, under a number that a script's own redirections will not take.
-// Every shell leaves 0 to 9 to them, and scripts that want more take round numbers such as 10, 100 or 200.
-// The number is under 64, since Linux takes 10 ms to give a process with threads a larger table of descriptors.
+// highDescriptor is a number that a script's own redirections will not take.
+// Every shell leaves 0 to 9 to scripts, and flock's manual suggests 200.
+const highDescriptor = 500
+
+// makeRoomForClaim grows the table of descriptors ahead of passOn. Linux takes about 10 ms to do
+// that for a process with threads, which is as long as all the rest of starting a job.
+func makeRoomForClaim() {
+	if fd, err := unix.FcntlInt(uintptr(unix.Stderr), unix.F_DUPFD_CLOEXEC, highDescriptor); err == nil {
+		_ = unix.Close(fd)
+	}
+}
+
+// passOn lets the job inherit the lock.
 func passOn(lock *os.File) {
-	for _, lowest := range [...]int{47, 10} { // the limit on open files may be lower than the first
+	for _, lowest := range [...]int{highDescriptor, 10} { // the limit on open files may be lower than the first
 		if _, err := unix.FcntlInt(lock.Fd(), unix.F_DUPFD, lowest); err == nil {
 			return
 		}

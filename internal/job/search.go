@@ -79,6 +79,9 @@ type searcher struct {
 // After a refusal the job joins the queue before it says so or sleeps. A job that comes later then
 // already sees it, and cannot take the GPU that it waits for.
 func (search Search) Find() (Choice, error) {
+	if len(search.Command) > 0 {
+		go makeRoomForClaim()
+	}
 	s := newSearcher(search)
 	defer s.place.leave()
 	if err := s.probeFirst(); err != nil {
@@ -140,6 +143,9 @@ func (s *searcher) announceWait(refusal *pick.Refusal, deadline time.Time) {
 		Ordinal(s.place.position(refusal.Awaited)))
 	if len(refusal.Taken) > 0 {
 		message += "; " + refusal.Taken[0]
+	}
+	if len(refusal.Taken) > 1 {
+		message += `; "devctl ps" shows the other GPUs`
 	}
 	s.awaitOutput(deadline)
 	s.Say(message)

@@ -54,7 +54,7 @@ func (e *noDeviceError) Error() string {
 	}
 	missing := "no device " + e.name.String() + " on this machine, "
 	if len(names) == 0 {
-		return missing + "where no " + t.Name + " name is known"
+		return missing + "where devctl finds no device with a name in the notation " + t.Name
 	}
 	return missing + "which has " + strings.Join(names, ", ")
 }

@@ -44,8 +44,8 @@ func (t *Translator) giveNotes(n, out Name) {
 	if t.basis.owner && !t.noted.owner {
 		t.noted.owner = true
 		if stack.IsOwnerGuessed(t.index.inv, t.Vendor) {
-			t.Note("both NVIDIA and AMD have a GPU here, and cuda:N is taken to be " + t.index.owner.Title() + "'s; " +
-				"pass --vendor nvidia or --vendor amd to choose")
+			t.Note("both NVIDIA and AMD have a GPU here, so devctl assumes a torch built for " + t.index.owner.Title() + "; " +
+				"pass --vendor nvidia or --vendor amd to say which yours is")
 		}
 	}
 }

@@ -126,7 +126,7 @@ func (t *Translator) torchOfAPI(n Name, code device.DLPackType) (Name, error) {
 		return Name{}, fmt.Errorf("%s is %s, which has no counterpart in torch", n, row.enum)
 	case row.isMemory && !t.Lossy:
 		return Name{}, hint.Errorf("pass --lossy to convert it to "+string(row.torch)+" anyway",
-			"%s is %s, a kind of memory; any torch device for it loses information", n, row.enum)
+			"%s is %s, a special kind of memory that a torch device name cannot express", n, row.enum)
 	case row.torch == device.TorchCPU:
 		return torchName(row.torch, NoIndex), nil
 	case row.torch == device.TorchCUDA:

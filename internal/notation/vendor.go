@@ -14,7 +14,7 @@ var (
 	}
 	// CargoFeature writes the feature that Rust tensor crates use for a vendor.
 	CargoFeature = &Notation{
-		Name: "cargo-feature", Example: "cuda", About: "the Cargo feature for the GPU's vendor",
+		Name: "cargo-feature", Example: "cuda", About: "the vendor, as a Rust build feature",
 		base: Vendor, nameTypes: []*nameType{
 			{typ: "nvidia", written: "cuda"},
 			{typ: "amd", written: "rocm"},

@@ -126,7 +126,7 @@ func (c *chooser) whyUnwanted(d *device.Device) string {
 // whyUnsuited says why the job could not reach a healthy device.
 func (c *chooser) whyUnsuited(d *device.Device) string {
 	if d.Split() {
-		return cmp.Or(stack.Unfit(c.inv, d, stack.Job{}), "has no partition to use")
+		return cmp.Or(stack.Unfit(c.inv, d, stack.Job{}), "it has no partition to use")
 	}
 	if misfit, _ := stack.Misfit(c.inv, c.framework, d); misfit != "" {
 		return misfit
@@ -159,7 +159,7 @@ func (c *chooser) whyNameless(d *device.Device) string {
 	if _, err := c.nameOf(d); err == nil || notation.IsUnsure(err) || c.mayHaveName(d, via) {
 		return ""
 	}
-	return "has no " + c.For.Name + " name"
+	return "it has no " + c.For.Name + " name"
 }
 
 // lacksComputeRuntime reports whether a job needs the compute runtime of a GPU, and that does not reach it. A GPU

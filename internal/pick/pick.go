@@ -149,7 +149,7 @@ func (c *chooser) choose(ranking []Entry) ([]*device.Device, error) {
 		if c.rulesOutFallback(e, chosen[0].Kind) {
 			refusal := c.refuse([]Entry{e})
 			if e.obstacle > maybeMasked {
-				refusal.Instead = "--kind " + string(chosen[0].Kind) + " runs the job without it"
+				refusal.Instead = "--kind " + string(chosen[0].Kind) + " runs the job without that GPU"
 			}
 			return nil, refusal
 		}

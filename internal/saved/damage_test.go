@@ -321,7 +321,7 @@ func TestAMessageBetweenYAMLInventoriesIsNoKey(t *testing.T) {
 	}
 	for _, line := range []string{"ops@n9: Permission denied (publickey).", "gpua: timed out", "n9: 255", "error:", `Warning: "x"`} {
 		for _, text := range []string{first + line + "\n" + second, line + "\n" + first, first + line} {
-			if err := failure(text); err == nil || !strings.Contains(err.Error(), "no part of an inventory") {
+			if err := failure(text); err == nil || !strings.Contains(err.Error(), "not part of an inventory") {
 				t.Errorf("%q: %v", line, err)
 			}
 		}

@@ -299,6 +299,7 @@ func TestACardThatROCmLacksBesideItsIdenticalCards(t *testing.T) {
 	testHardware(t, map[string]hardwareCase{
 		"one of three": {spec: "rx7900 copies=2\nrx7900 kfd=none", want: "2 warning no-compute-driver"},
 		"all of them":  {spec: "mi300x copies=2 kfd=none", want: "0 error cannot-compute unusable, 1 error cannot-compute unusable"},
+		"a Radeon Pro VII, whose ID an Instinct shares": {spec: "gpu driver=amdgpu id=1002:66a1 mem=16368"},
 	})
 }
 

@@ -40,5 +40,7 @@ func wants(s kit.Situation) []device.Runtime {
 // IsInstinct reports whether a GPU is one of AMD's compute cards, which have no graphics engine.
 func IsInstinct(d *device.Device) bool {
 	cdna := []string{"gfx908", "gfx90a", "gfx940", "gfx941", "gfx942", "gfx950"}
-	return d.Vendor == device.AMD && (slices.Contains(cdna, d.Arch) || d.Arch == "" && strings.Contains(d.Name, "Instinct"))
+	// A name such as "Radeon Pro VII/Radeon Instinct MI50" is of a PCI ID that a desktop card shares.
+	isNamedInstinct := strings.Contains(d.Name, "Instinct") && !strings.Contains(d.Name, "Radeon Pro")
+	return d.Vendor == device.AMD && (slices.Contains(cdna, d.Arch) || d.Arch == "" && isNamedInstinct)
 }

@@ -51,7 +51,7 @@ devctl could not tell, or if an option is wrong.`,
 	})
 	failures := append(words([]device.Severity{device.Warning, device.Error}), words(device.Codes)...)
 	f.add(option{
-		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\nerror,link-degraded adds that warning to errors",
+		name: "fail-on", value: "list", usage: "what makes check fail: warning (default) or error;\nto fail on errors and on one kind of warning, add its\ncode, as in --fail-on error,link-degraded",
 		choices: wordsOf(failures), set: eachWord(appendNew((*[]string)(&o.policy.FailOn), oneOf(failures))),
 	})
 	f.BoolVar(&o.policy.Visible, "visible", false, "skip GPUs that are hidden from this job or container")
@@ -97,8 +97,9 @@ func (o *checkOptions) run() error {
 			survey.Add(h.Inventory)
 		case h.IsOtherText:
 			survey.AddOtherText(h.Problem.Error())
-			if o.format == render.Nodeset || o.format == render.CSV { // which show only findings
-				env.say("some of the input is not an inventory, so hosts may be missing; pass --hosts, if you have not")
+			showsOnlyFindings := o.format == render.Nodeset || o.format == render.CSV
+			if showsOnlyFindings && o.policy.Hosts.IsEmpty() {
+				env.say("some of the input is not an inventory, so this output may leave out hosts that failed; name all hosts with --hosts")
 			}
 		default:
 			survey.AddSilent(h.Name, h.Problem.Error())

@@ -63,7 +63,7 @@ you pass --vendor amd.
 	f.notation(&o.to, "to", "the notation to convert to")
 	o.addFlags(f, "--resolve=never: do not read this machine\n--resolve: fail unless it has the device")
 	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "accept DLPack's special memory types, such as\nmanaged memory (13), which becomes cuda:N")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "also convert DLPack codes for kinds of memory:\n(13, 0), CUDA's managed memory, becomes cuda:0")
 	return cmd
 }
 

@@ -25,7 +25,7 @@ var Facts = [...]Fact{
 	{
 		Name: "driver", Phrase: "driver %s", Unranked: true,
 		of:  func(_ *device.Inventory, d *device.Device) Value { return Value{Text: d.DriverVersion} },
-		Fix: "nothing, while an upgrade is under way; otherwise give all hosts the same driver",
+		Fix: "install the same driver on all hosts, unless you are in the middle of an upgrade",
 	},
 	{
 		Name: "VBIOS", Phrase: "VBIOS %s", Unranked: true,

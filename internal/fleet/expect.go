@@ -106,7 +106,7 @@ func (e Expectation) check(inv *device.Inventory, p *profile) (problem, fix stri
 	case e.count != atLeastOne && found > e.count:
 		fix = "--expect takes the exact count; correct it, or add --visible to count only this job's GPUs"
 	case driverless > 0:
-		problem += fmt.Sprintf(", %d without a compute driver", driverless)
+		problem += fmt.Sprintf(", of which %d cannot run compute jobs", driverless)
 		fix = "follow the fix that is given for each of those GPUs"
 	}
 	return problem, fix

@@ -50,6 +50,9 @@ func ParseIgnore(s string) (i Ignore, err error) {
 	if !hasDevice {
 		return i, nil
 	}
+	if i.code == device.CodeOutlier {
+		return i, hint.Errorf("write the host first, as in gpu003=outlier", "an outlier is a whole host, so it cannot be ignored for one GPU")
+	}
 	name, err := notation.Parse(i.device, nil)
 	if err == nil {
 		i.need = name.Need()

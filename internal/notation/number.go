@@ -35,7 +35,7 @@ func (t *Translator) readNumber(number string) (Name, error) {
 		}
 		meant, readings = idOf(d), append(readings, called+" ("+d.Name+")")
 	}
-	const writeWhole = `write the whole name, as "devctl list" shows it`
+	const writeWhole = `write the whole name, as "devctl list" shows it; nvml:N is nvidia-smi's number, and cuda:N is torch's`
 	isOfSlice := strings.Contains(number, "/") // which only nvidia-smi counts so
 	switch number = device.Brief(number, 20); {
 	case len(readings) == 0:

@@ -159,6 +159,9 @@ func (c *chooser) whyNameless(d *device.Device) string {
 	if _, err := c.nameOf(d); err == nil || notation.IsUnsure(err) || c.mayHaveName(d, via) {
 		return ""
 	}
+	if f, isFound := c.findingAgainst(d, via); isFound { // the cause tells more than the missing name
+		return f.Text
+	}
 	return "it has no " + c.For.Name + " name"
 }
 

@@ -150,8 +150,11 @@ func (c *chooser) cureForUnsuited(d *device.Device) string {
 	if c.For != nil {
 		runtime = c.For.Via(c.inv, d)
 	}
+	if f, isFound := c.findingAgainst(d, runtime); isFound {
+		return f.Fix
+	}
 	for _, f := range c.inv.Findings {
-		if f.Device == d.ID && (f.Runtime == runtime || f.Severity != device.Info) {
+		if f.Device == d.ID && f.Severity != device.Info {
 			return f.Fix
 		}
 	}
@@ -159,6 +162,16 @@ func (c *chooser) cureForUnsuited(d *device.Device) string {
 		return graphics.InstallVulkan(c.inv, d)
 	}
 	return ""
+}
+
+// findingAgainst returns the finding that says why a runtime cannot use a device.
+func (c *chooser) findingAgainst(d *device.Device, runtime device.Runtime) (device.Finding, bool) {
+	for _, f := range c.inv.Findings {
+		if f.Device == d.ID && f.Runtime == runtime && runtime != "" {
+			return f, true
+		}
+	}
+	return device.Finding{}, false
 }
 
 // largestGroup counts the most devices that one job could have, of those that have one of the obstacles.

@@ -98,14 +98,13 @@ func (f finder) read(parts ...string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// list returns a directory's entries in no particular order.
-func (f finder) list(parts ...string) ([]string, error) {
-	dir, err := os.Open(f.path(parts...))
-	if err != nil {
-		return nil, err
+// list returns the names in a directory.
+func (f finder) list(parts ...string) (names []string, err error) {
+	entries, err := os.ReadDir(f.path(parts...))
+	for _, entry := range entries {
+		names = append(names, entry.Name())
 	}
-	defer func() { _ = dir.Close() }()
-	return dir.Readdirnames(-1)
+	return names, err
 }
 
 // pids returns, in order, the numbers among a directory's entries.

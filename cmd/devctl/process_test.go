@@ -90,12 +90,11 @@ func gone(t *testing.T, pid string) {
 
 func TestKillNineEndsTheJobAndItsClaim(t *testing.T) {
 	s := share(t, "h100")
-	first, second := s.command("best", "--", "sh", "-c", "echo $$; exec sleep 600"), s.command("best", "--wait", "1m", "--", "true")
+	first := s.command("best", "--", "sh", "-c", "echo $$; exec sleep 600")
 	job, _ := s.start(first)
-	stderr, _ := second.StderrPipe()
-	_ = second.Start()
-	if line, _ := bufio.NewReader(stderr).ReadString('\n'); !strings.Contains(line, fmt.Sprint("pid ", first.Process.Pid)) {
-		t.Errorf("the wait says %q", line)
+	second := s.await(s.command("best", "--wait", "1m", "--", "true"))
+	if !strings.Contains(second.why, fmt.Sprint("pid ", first.Process.Pid)) {
+		t.Errorf("the wait says %q", second.why)
 	}
 	_ = first.Process.Kill()
 	if err := second.Wait(); err != nil {
@@ -118,14 +117,11 @@ func TestSignalsReachTheJob(t *testing.T) {
 
 func TestWaitSeesMemoryComeFree(t *testing.T) {
 	s := share(t, "rx7900 free=1000")
-	cmd := s.command("best", "--min-free", "20GiB", "--wait", "1m", "--", "true")
-	stderr, _ := cmd.StderrPipe()
-	_ = cmd.Start()
-	line, _ := bufio.NewReader(stderr).ReadString('\n')
+	cmd := s.await(s.command("best", "--min-free", "20GiB", "--wait", "1m", "--", "true"))
 	_ = os.WriteFile(s.root+"/used", []byte("0\n"), 0o644)
 	_ = os.Rename(s.root+"/used", s.root+"/sys/bus/pci/devices/0000:01:00.0/mem_info_vram_used")
-	if err := cmd.Wait(); err != nil || !strings.Contains(line, "has 1000 MiB free") {
-		t.Fatalf("%q, %v", line, err)
+	if err := cmd.Wait(); err != nil || !strings.Contains(cmd.why, "has 1000 MiB free") {
+		t.Fatalf("%q, %v", cmd.why, err)
 	}
 }
 

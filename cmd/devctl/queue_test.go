@@ -189,14 +189,15 @@ func TestAJobAvoidsTheBusyOneOfTwoArcs(t *testing.T) {
 		s.replace(counter(card), "1\n") // 0 would mean that the counter is switched off
 	}
 	stop, stopped := make(chan struct{}), make(chan struct{})
-	go func() { // only the second card's idle time grows
+	// Only the second card's idle time grows. It runs fast, so that the card stays idle even if this goroutine lags.
+	go func() {
 		defer close(stopped)
 		for began := time.Now(); ; {
 			select {
 			case <-stop:
 				return
 			case <-time.After(2 * time.Millisecond):
-				s.replace(counter(1), fmt.Sprintln(1+time.Since(began).Milliseconds()))
+				s.replace(counter(1), fmt.Sprintln(1+time.Since(began).Microseconds()))
 			}
 		}
 	}()

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bufio"
 	"fmt"
 	"io"
 	"os"
@@ -63,7 +62,9 @@ func (s shared) await(cmd *exec.Cmd) waiter {
 		s.Fatal(err)
 	}
 	s.Cleanup(func() { _ = cmd.Process.Kill(); _ = cmd.Wait() })
-	why, _ := bufio.NewReader(stderr).ReadString('\n')
+	said := make([]byte, 4096)
+	n, _ := stderr.Read(said) // devctl writes a message and its details at once
+	why := string(said[:n])
 	if !strings.Contains(why, "waiting up to") {
 		s.Fatalf("%q did not wait: %q", cmd.Args, why)
 	}

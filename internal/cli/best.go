@@ -174,7 +174,7 @@ func (o *bestOptions) find() (choice job.Choice, settings []stack.Setting, err e
 	o.src.machine.Command = job.WithoutEnv(o.command)
 	o.src.machine.SetsMasks = o.request.TakesNamesFromMasks()
 	search := job.Search{
-		Request: o.request, Command: o.command, Rest: o.src.machine.Rest, Say: o.src.env.say,
+		Request: o.request, Command: o.command, Rest: o.src.machine.Rest, Say: o.src.env.sayWithDetails,
 		AwaitOutput: o.src.env.Err.awaitWritable,
 		Probe: func(wake device.Wake, stragglerTime time.Duration) (*device.Inventory, error) {
 			o.src.machine.Forget()

@@ -112,13 +112,12 @@ func (env Env) fail(c *cobra.Command, err error) int {
 
 // complain says what went wrong, and what to try next.
 func (env Env) complain(err error, next []string) {
-	env.say(err.Error())
+	var taken []string
+	if refusal, ok := errors.AsType[*pick.Refusal](err); ok {
+		taken = refusal.Taken
+	}
+	env.sayWithDetails(err.Error(), taken)
 	env.tell(func(out render.Output) {
-		if refusal, ok := errors.AsType[*pick.Refusal](err); ok { // who is on each GPU
-			for _, line := range refusal.Taken {
-				out.Message("  ", line)
-			}
-		}
 		for _, step := range next {
 			out.Hint(step)
 		}
@@ -126,9 +125,17 @@ func (env Env) complain(err error, next []string) {
 }
 
 // say writes a message to standard error. Outside a terminal it is one line.
-func (env Env) say(message string) {
+func (env Env) say(message string) { env.sayWithDetails(message, nil) }
+
+// sayWithDetails also writes an indented line for each detail, such as who is on each GPU.
+func (env Env) sayWithDetails(message string, details []string) {
 	const longest = 2000
-	env.tell(func(out render.Output) { out.Message("devctl: ", device.Brief(message, longest)) })
+	env.tell(func(out render.Output) {
+		out.Message("devctl: ", device.Brief(message, longest))
+		for _, line := range details {
+			out.Message("  ", line)
+		}
+	})
 }
 
 // tell writes to standard error in one piece, so that the lines of jobs that share a log do not mix.

@@ -39,10 +39,10 @@ Give the names as arguments, or one on each line of standard input. Each gives
 one line of output, and a list such as cuda:0,cuda:1 converts to a list. A GPU's
 number in "devctl list" is a name too.
 
-By default devctl looks the device up on this machine, so the answer can differ
-between machines. With --resolve=never it reads nothing of the machine, and a
-script gets the same answer everywhere. cuda:N then means an NVIDIA GPU, unless
-you pass --vendor amd.
+By default devctl looks at this machine's GPUs when it needs them, so the answer
+can differ between machines. With --resolve=never it reads nothing of the
+machine, and a script gets the same answer everywhere. cuda:N then means an
+NVIDIA GPU, unless you pass --vendor amd.
 
 ` + notationsHelp(),
 		Example: `  devctl convert cuda:0
@@ -61,9 +61,9 @@ you pass --vendor amd.
 	}
 	f := flagsOf(cmd)
 	f.notation(&o.to, "to", "the notation to convert to")
-	o.addFlags(f, "--resolve=never: do not read this machine\n--resolve: fail unless it has the device")
+	o.addFlags(f, "--resolve fails unless this machine has the device;\n--resolve=never does not read the machine")
 	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
-	f.BoolVar(&o.translator.Lossy, "lossy", false, "also convert DLPack codes for kinds of memory:\n(13, 0), CUDA's managed memory, becomes cuda:0")
+	f.BoolVar(&o.translator.Lossy, "lossy", false, "accept DLPack codes that name a type of memory\ninstead of a device, such as 13 (CUDA managed\nmemory), which becomes cuda")
 	return cmd
 }
 

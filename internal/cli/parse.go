@@ -43,7 +43,7 @@ as cuda:0,cuda:1 gives one row for each name.
 		},
 	}
 	f := flagsOf(cmd)
-	o.addFlags(f, "--resolve: fail unless the device is present")
+	o.addFlags(f, "fail unless this machine has the device")
 	f.BoolVar(&o.strict, "strict", false, "accept only strings that torch.device accepts")
 	parseType := func(s string) (string, error) { return oneOf(notation.Types())(s) }
 	f.add(option{

@@ -37,7 +37,12 @@ func (g *globalOptions) addFlags(commands []*cobra.Command) {
 		set: appendNew(&g.src.files, parsePath),
 	})
 	f.add(option{
-		name: "probe", value: "which", usage: "which driver libraries to load: auto (default),\nall, files (load none), check (the same as\n\"devctl check\"), or a list such as nvml,hip",
+		name: "probe", value: "which", usage: "how closely to examine the GPUs:\n" +
+			"  auto: load the libraries needed (default)\n" +
+			"  files: read system files only\n" +
+			"  check: run the tests of \"devctl check\"\n" +
+			"  all: load every driver library\n" +
+			"  nvml,hip,…: load only these libraries",
 		choices: machine.Selections, set: once(into(&g.src.machine.Probes, machine.ParseSelection)),
 	})
 	f.add(option{

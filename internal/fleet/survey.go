@@ -207,9 +207,9 @@ func (s *Survey) allUnchecked(answered []string) (all []Unchecked) {
 		}
 	}
 	if s.otherText != "" {
-		why := "the input also has text that is not an inventory: " + s.otherText
+		why := "some input is not an inventory: " + s.otherText
 		if s.Hosts.IsEmpty() {
-			why = "pass --hosts to name them; " + why
+			why = "they are not named with --hosts, and " + why
 		}
 		u := device.Unchecked{What: "whether all hosts answered", Why: why, Failed: true}
 		all = append(all, Unchecked{Unchecked: u})

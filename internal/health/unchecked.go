@@ -115,7 +115,7 @@ func whyUnasked(inv *device.Inventory, p device.Probe, managers []device.Runtime
 	}
 	switch manager := inv.Probe(managers[0]); {
 	case manager.Status == device.OK:
-		return "it was not loaded; --probe check loads it"
+		return `to test that, save the inventory with "devctl list --probe check"`
 	case wasAsked(manager), manager.Fault != "":
 		return ""
 	case slices.ContainsFunc(inv.Probes, wasAsked):

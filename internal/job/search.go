@@ -33,8 +33,8 @@ type Search struct {
 	Verify func(Choice) error
 	// Rest unloads the drivers until the next Probe.
 	Rest func()
-	// Say tells the user that a wait has begun.
-	Say func(message string)
+	// Say tells the user that a wait has begun, and who is on each of the devices that would do.
+	Say func(message string, taken []string)
 	// AwaitOutput returns once a message can be written, which Ctrl-S in a terminal prevents, or at the deadline.
 	AwaitOutput func(deadline time.Time)
 }
@@ -141,14 +141,8 @@ func (s *searcher) linger() time.Duration {
 func (s *searcher) announceWait(refusal *pick.Refusal, deadline time.Time) {
 	message := fmt.Sprintf("%v; waiting up to %s, %s in the queue", refusal, brief(s.Wait),
 		Ordinal(s.place.position(refusal.Awaited)))
-	if len(refusal.Taken) > 0 {
-		message += "; " + refusal.Taken[0]
-	}
-	if len(refusal.Taken) > 1 {
-		message += `; "devctl ps" shows the other GPUs`
-	}
 	s.awaitOutput(deadline)
-	s.Say(message)
+	s.Say(message, refusal.Taken)
 }
 
 // awaitOutput lets others pass while this process could not even say that its job starts.

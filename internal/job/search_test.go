@@ -28,7 +28,7 @@ func searchOn(t *testing.T, fails func(device.ID) bool, cards ...device.Device) 
 			}
 			return nil
 		},
-		Rest: func() {}, Say: func(string) {}, AwaitOutput: func(time.Time) {},
+		Rest: func() {}, Say: func(string, []string) {}, AwaitOutput: func(time.Time) {},
 	}
 }
 
@@ -77,6 +77,6 @@ func TestAWaitingJobRetriesAGPUThatFailedItsTest(t *testing.T) {
 	s := searchOn(t, failsOnce, lit.NVIDIA())
 	s.Wait = 5 * time.Second
 	earlier := try(t, s.Claims, firstGPU)
-	s.Say = func(string) { earlier.Release() } // once this job waits
+	s.Say = func(string, []string) { earlier.Release() } // once this job waits
 	mustFind(t, s, firstGPU)
 }

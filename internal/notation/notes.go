@@ -39,7 +39,7 @@ func (t *Translator) giveNotes(n, out Name) {
 	if vendor := t.basis.otherVendor; vendor != "" && t.noted.otherVendor == "" {
 		t.noted.otherVendor = vendor
 		t.Note(fmt.Sprintf("%s is an %s device, so this answer holds only for a %s build of torch; "+
-			"pass --vendor %s to hide this note", n, vendor.Title(), vendor.TorchBuild(), vendor))
+			"pass --vendor %s or --resolve=never to hide this note", n, vendor.Title(), vendor.TorchBuild(), vendor))
 	}
 	if t.basis.owner && !t.noted.owner {
 		t.noted.owner = true

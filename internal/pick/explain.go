@@ -81,6 +81,8 @@ func (c *chooser) notes(r Result) (notes []string) {
 			passedOver = append(passedOver, e)
 		case e.Chosen && c.useOf(e.Device) == held:
 			notes = append(notes, e.Label()+" is "+c.describeUse(e.Device))
+		case e.Chosen && c.useOf(e.Device) == busy && !c.Shares:
+			notes = append(notes, "chose "+e.Label()+", although it is not free: "+c.describeUse(e.Device))
 		case e.Chosen && c.Confine && !c.Shares && e.UnseenUse() > 0 && !c.inv.WSL: // where that is Windows' desktop
 			notes = append(notes, e.Label()+" may be in use: "+c.describeUse(e.Device))
 		}
@@ -95,7 +97,7 @@ func (c *chooser) notes(r Result) (notes []string) {
 	if len(passedOver) > 1 {
 		which += fmt.Sprintf(" and %d more", len(passedOver)-1)
 	}
-	note := "skipped " + which + ": " + passedOver[0].Reason
+	note := "skipped " + which + ": " + c.cause(&passedOver[0])
 	if passedOver[0].obstacle == unavailable {
 		return append(notes, note+`; see "devctl check"`)
 	}

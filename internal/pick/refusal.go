@@ -61,16 +61,20 @@ func (c *chooser) refuse(ranking []Entry) *Refusal {
 	case nearest == nil:
 		r.message, r.next = needs+", but this machine has no GPU", `"devctl list --all" shows what it has`
 	default:
-		why := nearest.Reason
-		if nearest.State == device.Unusable && nearest.obstacle == unavailable { // whose reason would say that twice
-			why = cmp.Or(c.worst[nearest.ID].Text, why)
-		}
-		r.message = needs + ", but " + nearest.Label() + " cannot be used: " + why
+		r.message = needs + ", but " + nearest.Label() + " cannot be used: " + c.cause(nearest)
 	}
 	if nearest != nil {
 		r.next = cmp.Or(c.cureFor(nearest), r.next)
 	}
 	return r
+}
+
+// cause is why a device lost, for a message that already says that it cannot be used.
+func (c *chooser) cause(e *Entry) string {
+	if e.State == device.Unusable && e.obstacle == unavailable { // whose reason starts with its state
+		return cmp.Or(c.worst[e.ID].Text, e.Reason)
+	}
+	return e.Reason
 }
 
 // describeWait completes the refusal of a request that these groups would meet, were they free.

@@ -58,7 +58,7 @@ func driverMismatch(inv *device.Inventory, d *device.Device) device.Verdict {
 	}
 	module := cmp.Or(d.DriverVersion, "of an unknown version")
 	v := device.Broken(device.CodeDriverMismatch,
-		"the loaded kernel module is "+module+", but the library is "+library+": "+detail, fix)
+		"NVIDIA's driver versions do not match: the kernel module is "+module+", but the library is "+library+"; "+detail, fix)
 	if stopsOnlyNVML { // jobs run, although nvidia-smi will not
 		v.State = ""
 	}

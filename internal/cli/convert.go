@@ -61,7 +61,7 @@ NVIDIA GPU, unless you pass --vendor amd.
 	}
 	f := flagsOf(cmd)
 	f.notation(&o.to, "to", "the notation to convert to")
-	o.addFlags(f, "--resolve fails unless this machine has the device;\n--resolve=never does not read the machine")
+	o.addFlags(f, "--resolve: fail unless the device is present\n--resolve=never: do not read this machine")
 	f.BoolVar(&o.bare, "bare", false, "print only the index: 1 instead of cuda:1")
 	f.BoolVar(&o.translator.Lossy, "lossy", false, "accept DLPack codes that name a type of memory\ninstead of a device, such as 13 (CUDA managed\nmemory), which becomes cuda")
 	return cmd

@@ -33,7 +33,7 @@ archives:
       - NOTICE
       - README.md
       - CHANGELOG.md
-      - docs/**/*
+      - docs
       - examples/*
       - {src: build/man/*, dst: man, strip_parent: true}
       - {src: build/completions/*, dst: completions, strip_parent: true}

@@ -98,7 +98,7 @@ func (f finder) read(parts ...string) string {
 	return strings.TrimSpace(string(text))
 }
 
-// list returns the names in a directory.
+// list returns the names in a directory. Unlike os.Open, os.ReadDir does not offer each one to Go's poller.
 func (f finder) list(parts ...string) (names []string, err error) {
 	entries, err := os.ReadDir(f.path(parts...))
 	for _, entry := range entries {
